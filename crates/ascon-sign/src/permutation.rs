@@ -1,0 +1,68 @@
+//! The twelve rounds of Ascon (SP 800-232, section 3).
+
+use core::marker::PhantomData;
+
+use hbs_lanes::{Token, Word, unroll};
+
+/// Each word is XORed with itself rotated right by these two counts.
+pub(crate) const ROTATIONS: [[u32; 2]; 5] = [[19, 28], [61, 39], [1, 6], [10, 17], [7, 41]];
+
+pub(crate) const fn round_constant(round: usize) -> u8 {
+    (0xf0 - 0x0f * round) as u8
+}
+
+/// How a kernel arranges the bits of its state.
+pub(crate) trait Form {
+    type Word: Word;
+
+    /// From one integer per lane to this form.
+    fn enter(word: Self::Word) -> Self::Word;
+    /// Undoes `enter`.
+    fn leave(word: Self::Word) -> Self::Word;
+    fn permute(state: &mut [Self::Word; 5]);
+}
+
+/// The S-box at every bit position.
+#[inline(always)]
+pub(crate) fn substitute<W: Word>([x0, x1, x2, x3, x4]: [W; 5]) -> [W; 5] {
+    let (x0, x2, x4) = (x0 ^ x4, x2 ^ x1, x4 ^ x3);
+    let (y0, y1, y2) = (x0 ^ (!x1 & x2), x1 ^ (!x2 & x3), x2 ^ (!x3 & x4));
+    let (y3, y4) = (x3 ^ (!x4 & x0), x4 ^ (!x0 & x1));
+    [y0 ^ y4, y1 ^ y0, !y2, y3 ^ y2, y4]
+}
+
+/// One integer per lane, for processors that can rotate them.
+pub(crate) struct Integers<W>(PhantomData<W>);
+
+impl<W: Word> Form for Integers<W> {
+    type Word = W;
+
+    #[inline(always)]
+    fn enter(word: W) -> W {
+        word
+    }
+
+    #[inline(always)]
+    fn leave(word: W) -> W {
+        word
+    }
+
+    #[inline(never)]
+    fn permute(state: &mut [W; 5]) {
+        let token = state[0].token();
+        token.run(
+            #[inline(always)]
+            || {
+                let mut x = *state;
+                for round in 0..12 {
+                    x[2] ^= W::splat(token, round_constant(round).into());
+                    x = substitute(x);
+                    unroll!(i in 5 => {
+                        x[i] = x[i] ^ x[i].rotr(ROTATIONS[i][0]) ^ x[i].rotr(ROTATIONS[i][1]);
+                    });
+                }
+                *state = x;
+            },
+        );
+    }
+}

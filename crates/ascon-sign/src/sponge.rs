@@ -1,0 +1,128 @@
+//! The Ascon sponge, in its four variants.
+
+use hbs_core::internal::layers::messages;
+use hbs_core::{Error, Message};
+use hbs_lanes::{
+    Absorber, Cpu, Family, Hasher, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token, Visitor,
+    Word, dispatch,
+};
+
+use crate::permutation::{Form, Integers};
+
+/// An initial value, and a byte order that also settles the padding.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    iv: u64,
+    big_endian: bool,
+}
+
+impl Variant {
+    /// Ascon-Hash of version 1.2.
+    pub const HASH: Self = Self { iv: 0x0040_0c00_0000_0100, big_endian: true };
+    /// Ascon-XOF of version 1.2.
+    pub const XOF: Self = Self { iv: 0x0040_0c00_0000_0000, big_endian: true };
+    /// Ascon-Hash256 of SP 800-232.
+    pub const HASH256: Self = Self { iv: 0x0000_0801_00cc_0002, big_endian: false };
+    /// Ascon-XOF128 of SP 800-232.
+    pub const XOF128: Self = Self { iv: 0x0000_0800_00cc_0003, big_endian: false };
+
+    /// Squeezes `out` from `prefix ‖ message`.
+    pub fn hash(
+        self,
+        prefix: &[&[u8]],
+        message: &mut dyn Message,
+        out: &mut [u8],
+    ) -> Result<(), Error> {
+        let mut hasher = Hasher::new(Sponge::<Integers<Lanes<Scalar64, 8>>>(Portable, self));
+        messages::feed(prefix, message, &mut |piece| hasher.update(piece))?;
+        hasher.expand(out);
+        Ok(())
+    }
+}
+
+impl Family for Variant {
+    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        dispatch!(cpu, visitor, {
+            x86: [
+                Avx512 => |t| Sponge::<Integers<Lanes<[Zmm; 2], 8>>>(t, *self),
+                Avx2 => |t| Sponge::<crate::sliced::Sliced<Ymm>>(t, *self),
+            ],
+            arm: [
+                NeonSha3 => |t| Sponge::<Integers<Lanes<[Q<NeonSha3>; 2], 8>>>(t, *self),
+                Neon => |t| Sponge::<Integers<Lanes<[Q; 2], 8>>>(t, *self),
+            ],
+            portable: Sponge::<Integers<Lanes<Scalar64, 8>>>(Portable, *self),
+        })
+    }
+
+    fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        dispatch!(cpu, visitor, {
+            x86: [Avx2 => |t| Sponge::<Integers<Lanes<Scalar64<Avx2>, 8>>>(t, *self)],
+            arm: [],
+            portable: Sponge::<Integers<Lanes<Scalar64, 8>>>(Portable, *self),
+        })
+    }
+}
+
+struct Sponge<F: Form>(<F::Word as Word>::Token, Variant);
+
+impl<F: Form> Sponge<F> {
+    #[inline(always)]
+    fn ordered(&self, word: F::Word) -> F::Word {
+        if self.1.big_endian { word.swap_bytes() } else { word }
+    }
+
+    /// Word `counter` of the output.
+    #[inline(always)]
+    fn squeeze(input: &mut Absorber<'_, Self>, counter: usize) -> F::Word {
+        if counter == 0 {
+            input.bytes(&[if input.hash.1.big_endian { 0x80 } else { 0x01 }]);
+            input.pad_to(0);
+        } else {
+            F::permute(&mut input.midstate.state);
+        }
+        input.hash.ordered(F::leave(input.midstate.state[0]))
+    }
+}
+
+impl<F: Form> LaneHash for Sponge<F> {
+    type Word = F::Word;
+    type State = [F::Word; 5];
+    type Block = [F::Word; 1];
+    const BLOCK: usize = 8;
+    const OUTPUT: usize = 8;
+
+    #[inline(always)]
+    fn token(&self) -> <F::Word as Word>::Token {
+        self.0
+    }
+
+    #[inline(always)]
+    fn initial(&self) -> Self::State {
+        let mut state = [Word::zero(self.0); 5];
+        state[0] = F::enter(Word::splat(self.0, self.1.iv.into()));
+        F::permute(&mut state);
+        state
+    }
+
+    #[inline(always)]
+    fn compress(&self, state: &mut Self::State, [word]: &Self::Block, _: u64) {
+        self.0.run(
+            #[inline(always)]
+            || state[0] ^= F::enter(self.ordered(*word)),
+        );
+        F::permute(state);
+    }
+
+    #[inline(always)]
+    fn finish(mut input: Absorber<'_, Self>, digest: &mut [F::Word], len: usize) {
+        for i in 0..len.div_ceil(8) {
+            digest[i] = Self::squeeze(&mut input, i);
+        }
+    }
+
+    #[inline(always)]
+    fn expand(mut input: Absorber<'_, Self>, counter: u32, [word]: &mut Self::Block) {
+        *word = Self::squeeze(&mut input, counter as usize);
+    }
+}

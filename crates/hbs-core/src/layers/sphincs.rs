@@ -1,0 +1,346 @@
+//! PRF, F, H and T of every SPHINCS+ set, simple and robust.
+
+use core::marker::PhantomData;
+
+use hbs_lanes::{Absorber, Family, LaneHash, Midstate, Token, Word, Words, load_lane};
+
+use super::formats::{Format, Seed};
+use super::masks::{Masks, Prefix};
+use super::{Construction, Value, count_up, schedule, site_words, store_values};
+use crate::address::{Position, Site};
+use crate::tweakable::{ChainHash, Compressor, Job, Key, NodeHash};
+
+/// `TweakableHash::run` for the format `F`. Of the two hashes, the first makes PRF and F, and the
+/// second H and T.
+pub fn run<F: Format, const N: usize>(
+    hashes: (&impl Family, &impl Family),
+    robust: bool,
+    key: &Key<'_>,
+    job: Job<'_>,
+) {
+    schedule(&Layer::<F, N> { key, robust, format: PhantomData }, hashes, (N, key), job);
+}
+
+struct Layer<'a, F, const N: usize> {
+    key: &'a Key<'a>,
+    robust: bool,
+    format: PhantomData<F>,
+}
+
+impl<F: Format, const N: usize> Construction for Layer<'_, F, N> {
+    #[inline(always)]
+    fn chains<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ChainHash)) {
+        let mut chains = Chains { secret_site: Midstate::blank(&hash), t: T::blank(hash, self) };
+        chains.t.absorb_seed();
+        then(&mut chains);
+    }
+
+    #[inline(always)]
+    fn nodes<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn NodeHash)) {
+        let mut nodes = Nodes { right: Words::zero(hash.token()), t: T::blank(hash, self) };
+        nodes.t.absorb_seed();
+        then(&mut nodes);
+    }
+}
+
+/// The tweakable hash, with the midstates that its calls share.
+struct T<'a, H: LaneHash, F, const N: usize> {
+    hash: H,
+    layer: &'a Layer<'a, F, N>,
+    /// After PK.seed.
+    seeded: Midstate<H>,
+    /// After PK.seed and the site.
+    site: Midstate<H>,
+    /// The same for masks, where they differ: PK.seed is not padded.
+    mask_site: Midstate<H>,
+    work: Midstate<H>,
+    masks: Masks<H>,
+    position: Value<H>,
+    /// The first input, and the result.
+    value: Value<H>,
+}
+
+/// What a mask is expanded from.
+impl<H: LaneHash, F: Format, const N: usize> Prefix for T<'_, H, F, N> {
+    const BYTES: usize = (if Self::PADDED { N } else { Self::SEEDED }) + F::SITE + F::POSITION;
+}
+
+impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
+    const PADDED: bool = matches!(F::SEED, Seed::Padded);
+    /// The bytes of an input up to the end of the seed, the site and the position.
+    const SEEDED: usize = match F::SEED {
+        Seed::Plain => N,
+        Seed::Padded => H::BLOCK,
+        Seed::Absent => 0,
+    };
+    const LOCATED: usize = Self::SEEDED + F::SITE;
+    const ADDRESSED: usize = Self::LOCATED + F::POSITION;
+
+    #[inline(always)]
+    fn blank(hash: H, layer: &'a Layer<'a, F, N>) -> Self {
+        Self {
+            layer,
+            seeded: Midstate::blank(&hash),
+            site: Midstate::blank(&hash),
+            mask_site: Midstate::blank(&hash),
+            work: Midstate::blank(&hash),
+            masks: Masks::blank(&hash),
+            position: Words::zero(hash.token()),
+            value: Words::zero(hash.token()),
+            hash,
+        }
+    }
+
+    fn absorb_seed(&mut self) {
+        let seed = self.layer.key.public_seed;
+        self.hash.token().run(
+            #[inline(always)]
+            || {
+                let mut input = Absorber::start(&self.hash, &mut self.seeded);
+                if Self::PADDED {
+                    input.bytes(seed);
+                    input.pad_to(0);
+                } else {
+                    input.bytes(&seed[..Self::SEEDED]);
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn locate(&mut self, sites: &[Site]) {
+        self.hash.token().run(
+            #[inline(always)]
+            || {
+                let words = site_words(&self.hash, sites, F::SITE, F::site);
+                Absorber::fork(&self.hash, &self.seeded, Self::SEEDED, &mut self.site)
+                    .words(words.as_ref(), F::SITE);
+                if Self::PADDED && self.layer.robust {
+                    let mut input = Absorber::start(&self.hash, &mut self.mask_site);
+                    input.bytes(&self.layer.key.public_seed[..N]);
+                    input.words(words.as_ref(), F::SITE);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn aim(&mut self, lane: usize, position: Position) {
+        load_lane(self.position.as_mut(), lane, &F::position(position)[..F::POSITION]);
+    }
+
+    /// Starts a call at the current positions.
+    #[inline(always)]
+    fn begin(&mut self) {
+        let position = self.position.as_ref();
+        Absorber::fork(&self.hash, &self.site, Self::LOCATED, &mut self.work)
+            .words(position, F::POSITION);
+        if self.layer.robust && Self::PADDED {
+            Absorber::fork(&self.hash, &self.mask_site, N + F::SITE, &mut self.masks.midstate)
+                .words(position, F::POSITION);
+        } else if self.layer.robust {
+            Absorber::fork(&self.hash, &self.work, Self::ADDRESSED, &mut self.masks.midstate);
+        }
+    }
+
+    /// Appends `other`, or else `self.value`, as input number `index`.
+    #[inline(always)]
+    fn absorb(&mut self, index: usize, other: Option<&mut Value<H>>) {
+        let value = other.unwrap_or(&mut self.value).as_mut();
+        if self.layer.robust {
+            self.masks.apply::<Self>(&self.hash, index * N, value, N);
+        }
+        let len = Self::ADDRESSED + index * N;
+        Absorber::resume(&self.hash, &mut self.work, len as u64).words(value, N);
+    }
+
+    /// Ends a call of `count` inputs.
+    #[inline(always)]
+    fn finish(&mut self, count: usize) {
+        let len = Self::ADDRESSED + count * N;
+        H::finish(Absorber::resume(&self.hash, &mut self.work, len as u64), self.value.as_mut(), N);
+    }
+}
+
+struct Chains<'a, H: LaneHash, F, const N: usize> {
+    t: T<'a, H, F, N>,
+    /// The input of PRF up to its position.
+    secret_site: Midstate<H>,
+}
+
+impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, H, F, N> {
+    fn lanes(&self) -> usize {
+        H::Word::LANES
+    }
+
+    fn locate(&mut self, sites: &[Site]) {
+        let t = &mut self.t;
+        t.locate(sites);
+        let Some(seed) = t.layer.key.secret_seed else { return };
+        t.hash.token().run(
+            #[inline(always)]
+            || {
+                let encode =
+                    |site: Site| F::site(if F::EARLY_PRF { site } else { site.of_secrets() });
+                let words = site_words(&t.hash, sites, F::SITE, encode);
+                let mut input;
+                if F::EARLY_PRF {
+                    input = Absorber::start(&t.hash, &mut self.secret_site);
+                    input.bytes(&seed[..N]);
+                } else {
+                    let seeded = T::<H, F, N>::SEEDED;
+                    input = Absorber::fork(&t.hash, &t.seeded, seeded, &mut self.secret_site);
+                }
+                input.words(words.as_ref(), F::SITE);
+            },
+        );
+    }
+
+    fn derive(&mut self, positions: &[Position]) {
+        let t = &mut self.t;
+        let seed = &t.layer.key.secret_seed.expect("only a signer derives secrets")[..N];
+        t.hash.token().run(
+            #[inline(always)]
+            || {
+                for (lane, position) in positions.iter().take(H::Word::LANES).enumerate() {
+                    t.aim(lane, *position);
+                }
+                let len = if F::EARLY_PRF { N + F::SITE } else { T::<H, F, N>::LOCATED };
+                let mut input = Absorber::fork(&t.hash, &self.secret_site, len, &mut t.work);
+                input.words(t.position.as_ref(), F::POSITION);
+                if !F::EARLY_PRF {
+                    input.bytes(seed);
+                }
+                H::finish(input, t.value.as_mut(), N);
+            },
+        );
+    }
+
+    fn load(&mut self, lane: usize, position: Position, value: &[u8]) {
+        self.t.aim(lane, position);
+        load_lane(self.t.value.as_mut(), lane, &value[..N]);
+    }
+
+    fn step(&mut self, steps: usize) {
+        let t = &mut self.t;
+        t.hash.token().run(
+            #[inline(always)]
+            move || {
+                for _ in 0..steps {
+                    t.begin();
+                    t.absorb(0, None);
+                    t.finish(1);
+                    count_up(t.position.as_mut(), F::POSITION - 1);
+                }
+            },
+        );
+    }
+
+    fn store(&self, first_lane: usize, values: &mut [u8]) {
+        store_values::<_, N>(self.t.value.as_ref(), first_lane, values);
+    }
+}
+
+struct Nodes<'a, H: LaneHash, F, const N: usize> {
+    t: T<'a, H, F, N>,
+    right: Value<H>,
+}
+
+impl<H: LaneHash, F: Format, const N: usize> NodeHash for Nodes<'_, H, F, N> {
+    fn lanes(&self) -> usize {
+        H::Word::LANES
+    }
+
+    fn locate(&mut self, sites: &[Site]) {
+        self.t.locate(sites);
+    }
+
+    fn load(&mut self, lane: usize, position: Position, left: &[u8], right: &[u8]) {
+        self.t.aim(lane, position);
+        load_lane(self.t.value.as_mut(), lane, &left[..N]);
+        load_lane(self.right.as_mut(), lane, &right[..N]);
+    }
+
+    fn join(&mut self) {
+        self.t.hash.token().run(
+            #[inline(always)]
+            move || {
+                self.t.begin();
+                self.t.absorb(0, None);
+                self.t.absorb(1, Some(&mut self.right));
+                self.t.finish(2);
+            },
+        );
+    }
+
+    fn store(&self, values: &mut [u8]) {
+        store_values::<_, N>(self.t.value.as_ref(), 0, values);
+    }
+
+    fn compressor(&mut self) -> Option<&mut dyn Compressor> {
+        Some(&mut self.t)
+    }
+}
+
+impl<H: LaneHash, F: Format, const N: usize> Compressor for T<'_, H, F, N> {
+    fn absorb(&mut self, before: usize, width: usize, rows: &[u8]) {
+        self.hash.token().run(
+            #[inline(always)]
+            move || {
+                if before == 0 {
+                    self.position = Words::zero(self.hash.token());
+                    self.begin();
+                }
+                let width = width.clamp(1, H::Word::LANES);
+                for (i, row) in rows.as_chunks::<N>().0.chunks_exact(width).enumerate() {
+                    for (lane, value) in row.iter().enumerate() {
+                        load_lane(self.value.as_mut(), lane, value);
+                    }
+                    T::absorb(self, before + i, None);
+                }
+            },
+        );
+    }
+
+    fn finish(&mut self, rows: usize) {
+        self.hash.token().run(
+            #[inline(always)]
+            move || T::finish(self, rows),
+        );
+    }
+}
+
+/// Implements `TweakableHash` by `run`, for each listed N. The kernels are compiled once, in the
+/// crate that names them, and not again in each crate that uses a set.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! sphincs_layer {
+    (
+        $layer:ident $(<$param:ident>)?: $format:ident, robust: $robust:expr,
+        $key:ident, [$n:literal, $($others:literal),+ => $hashes:expr]
+    ) => {
+        $crate::sphincs_layer!(
+            $layer $(<$param>)?: $format, robust: $robust, $key,
+            [$n => $hashes, $($others),+ => $hashes]
+        );
+    };
+    (
+        $layer:ident $(<$param:ident>)?: $format:ident, robust: $robust:expr,
+        $key:ident, [$n:literal => $hashes:expr $(, $($more:tt)+)?]
+    ) => {
+        impl$(<const $param: bool>)? $crate::internal::TweakableHash<$n> for $layer$(<$param>)? {
+            fn run(key: &$crate::internal::Key<'_>, job: $crate::internal::Job<'_>) {
+                use $crate::internal::{Job, Key, layers};
+
+                #[inline(never)]
+                fn run($key: &Key<'_>, robust: bool, job: Job<'_>) {
+                    let (short, long) = &$hashes;
+                    layers::sphincs::run::<layers::formats::$format, $n>((short, long), robust, $key, job);
+                }
+                run(key, $robust, job);
+            }
+        }
+        $crate::sphincs_layer!($layer $(<$param>)?: $format, robust: $robust, $key, [$($($more)+)?]);
+    };
+    ($layer:ident $(<$param:ident>)?: $format:ident, robust: $robust:expr, $key:ident, []) => {};
+}

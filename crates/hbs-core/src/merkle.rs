@@ -1,0 +1,168 @@
+//! Merkle trees of any height, in bounded memory.
+//!
+//! Nothing is kept: each run of nodes is shown to a visitor, which takes the roots, a path or a
+//! cache from it.
+
+use hbs_lanes::MAX_LANES;
+
+use crate::address::{Kind, Position, Site};
+use crate::engine::Engine;
+use crate::scheduler::{Capture, Scheduler};
+use crate::scratch::with_scratch;
+use crate::wots::Wots;
+
+/// Leaves are made and reduced this many bytes at a time. The last few levels of each such chunk
+/// leave lanes idle, so it is large wherever there are many lanes.
+const CHUNK: usize = if MAX_LANES > 8 { 16 << 10 } else { 512 };
+
+/// Sees every node once, in runs and in no promised order: a height, the index of the run's first
+/// node at that height, and the nodes.
+pub type Visit<'a> = &'a mut (dyn FnMut(u32, u32, &[u8]) + Send);
+
+/// What the leaves of a tree are.
+#[derive(Clone, Copy)]
+pub enum Leaves {
+    /// WOTS+ keys.
+    Wots(Wots),
+    /// F of the secret at `Position(0, index)` of this site.
+    Secrets(Site),
+}
+
+/// Neighbouring trees of one height, whose nodes are numbered across all of them.
+#[derive(Clone, Copy)]
+pub struct Forest {
+    /// How to make the leaves.
+    pub leaves: Leaves,
+    /// The site of the inner nodes.
+    pub site: Site,
+    /// The height of each tree, at most 32.
+    pub height: u32,
+    /// The index of the first root.
+    pub first: u32,
+    /// The number of trees.
+    pub count: u32,
+}
+
+impl Forest {
+    /// Builds the trees, on threads if `engine` allows it and they are large enough.
+    /// `scheduler` comes from `engine`.
+    pub fn build(&self, engine: &Engine<'_>, scheduler: &mut Scheduler<'_>, visit: Visit<'_>) {
+        match self.piece_height(engine) {
+            #[cfg(feature = "parallel")]
+            Some(piece) => self.build_in_pieces(engine, scheduler, piece, visit),
+            _ => self.build_here(scheduler, None, visit),
+        }
+    }
+
+    /// Builds the trees on this thread.
+    pub(crate) fn build_here(
+        &self,
+        scheduler: &mut Scheduler<'_>,
+        mut capture: Option<&mut Capture<'_>>,
+        visit: Visit<'_>,
+    ) {
+        let mut leaves =
+            |scheduler: &mut Scheduler<'_>, first: u32, out: &mut [u8]| match self.leaves {
+                Leaves::Wots(wots) => {
+                    let first = Site { leaf: first, kind: Kind::Chain, ..self.site };
+                    wots.leaves(scheduler, first, out, capture.as_deref_mut());
+                }
+                Leaves::Secrets(site) => {
+                    scheduler.secrets(site, |i| Position(0, first + i as u32), 1, out)
+                }
+            };
+        reduce(scheduler, self, 0, &mut leaves, visit);
+    }
+
+    /// The base-2 logarithm of the leaves that a thread should take at a time, or `None` if the
+    /// whole is too small to share.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn piece_height(&self, engine: &Engine<'_>) -> Option<u32> {
+        // Some 10^4 hashes: far more than it costs to wake a thread and set up its kernels.
+        let least = if matches!(self.leaves, Leaves::Wots(_)) { 5 } else { 12 };
+        let size = self.height + self.count.ilog2();
+        (engine.threads && size > least && rayon::current_num_threads() > 1)
+            .then(|| least.max(size.saturating_sub(12)))
+    }
+
+    #[cfg(not(feature = "parallel"))]
+    pub(crate) fn piece_height(&self, _: &Engine<'_>) -> Option<u32> {
+        None
+    }
+
+    #[cfg(feature = "parallel")]
+    fn build_in_pieces(
+        &self,
+        engine: &Engine<'_>,
+        scheduler: &mut Scheduler<'_>,
+        piece: u32,
+        visit: Visit<'_>,
+    ) {
+        use rayon::prelude::*;
+
+        // A piece is one subtree of a tall tree, or several whole small trees.
+        let (n, height) = (scheduler.n(), piece.min(self.height));
+        let (first, trees) = (self.first << (self.height - height), 1 << (piece - height));
+        let mut roots = alloc::vec![0; n * ((self.count as usize) << (self.height - height))];
+        let shared = std::sync::Mutex::new(&mut *visit);
+        roots.par_chunks_mut(trees * n).enumerate().for_each(|(i, roots)| {
+            let (first, count) = (first + (i * trees) as u32, (roots.len() / n) as u32);
+            let part = Self { height, first, count, ..*self };
+            let mut visit = |z: u32, index: u32, nodes: &[u8]| {
+                if z == height {
+                    roots[(index - first) as usize * n..][..nodes.len()].copy_from_slice(nodes);
+                } else {
+                    shared.lock().expect("a visitor panicked")(z, index, nodes);
+                }
+            };
+            engine.run(&mut |scheduler| part.build_here(scheduler, None, &mut visit));
+        });
+        let mut copy = |_: &mut Scheduler<'_>, index: u32, out: &mut [u8]| {
+            out.copy_from_slice(&roots[(index - first) as usize * n..][..out.len()]);
+        };
+        reduce(scheduler, self, height, &mut copy, visit);
+    }
+}
+
+/// Builds `forest` from its nodes at height `base`, which `fill` gives from an index on.
+pub fn reduce(
+    scheduler: &mut Scheduler<'_>,
+    forest: &Forest,
+    base: u32,
+    fill: &mut dyn FnMut(&mut Scheduler<'_>, u32, &mut [u8]),
+    visit: Visit<'_>,
+) {
+    let (n, sites) = (scheduler.n(), &[forest.site]);
+    let start = u64::from(forest.first) << (forest.height - base);
+    let total = u64::from(forest.count) << (forest.height - base);
+    let chunk = total.min(1 << (CHUNK / n).ilog2());
+    // The left children that wait for their siblings in later chunks, by height.
+    let mut waiting = [[0; 64]; 32];
+    with_scratch(n * chunk.max(2) as usize, &mut |nodes| {
+        for done in (0..total).step_by(chunk as usize) {
+            let (mut z, mut index) = (base, (start + done) as u32);
+            let mut len = n * chunk.min(total - done) as usize;
+            fill(scheduler, index, &mut nodes[..len]);
+            visit(z, index, &nodes[..len]);
+            while z < forest.height {
+                if len == n && index % 2 == 0 {
+                    waiting[z as usize][..n].copy_from_slice(&nodes[..n]);
+                    break;
+                } else if len == n {
+                    nodes.copy_within(..n, n);
+                    nodes[..n].copy_from_slice(&waiting[z as usize][..n]);
+                    len = 2 * n;
+                }
+                (z, index) = (z + 1, index / 2);
+                scheduler.pairs(sites, z, |i| index + i as u32, &mut nodes[..len]);
+                len /= 2;
+                visit(z, index, &nodes[..len]);
+            }
+        }
+    });
+}
+
+/// Node `wanted` out of a run that starts at `first`, if the run has it.
+pub(crate) fn pick(n: usize, first: u32, nodes: &[u8], wanted: u32) -> Option<&[u8]> {
+    nodes.chunks_exact(n).nth(wanted.checked_sub(first)? as usize)
+}

@@ -1,0 +1,175 @@
+//! Messages of any size.
+
+use hbs_lanes::declassify;
+use subtle::ConstantTimeEq;
+
+use crate::Error;
+
+/// A message that can be read in pieces, from its start each time.
+///
+/// Verification and XMSS signing read it once. SPHINCS+ and HBSS signing read it twice, and refuse
+/// if the two readings differ.
+pub trait Message {
+    /// Passes the whole message to `sink`, in order.
+    fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error>;
+
+    /// True for bytes in memory, which the borrow keeps from changing.
+    #[doc(hidden)]
+    fn is_frozen(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! in_memory {
+    ($($(#[$attribute:meta])* [$($generics:tt)*] $type:ty),*) => {$(
+        $(#[$attribute])*
+        impl<$($generics)*> Message for &$type {
+            fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+                sink(self.as_ref());
+                Ok(())
+            }
+
+            fn is_frozen(&self) -> bool {
+                true
+            }
+        }
+    )*};
+}
+in_memory! {
+    [] [u8],
+    [const K: usize] [u8; K],
+    [] str,
+    #[cfg(feature = "alloc")] [] alloc::vec::Vec<u8>,
+    #[cfg(feature = "alloc")] [] alloc::string::String
+}
+
+impl<M: Message + ?Sized> Message for &mut M {
+    fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+        (**self).feed(sink)
+    }
+
+    fn is_frozen(&self) -> bool {
+        (**self).is_frozen()
+    }
+}
+
+/// A message that a closure produces, such as an image read from flash a page at a time.
+///
+/// ```
+/// let pages = [[0u8; 256], [1; 256]];
+/// let image = hbs_core::Pieces::new(|sink| {
+///     pages.iter().for_each(|page| sink(page));
+///     Ok(())
+/// });
+/// ```
+#[derive(Debug)]
+pub struct Pieces<F>(F);
+
+impl<F: FnMut(&mut dyn FnMut(&[u8])) -> Result<(), Error>> Pieces<F> {
+    /// Each call of `produce` passes the whole message to its argument.
+    pub fn new(produce: F) -> Self {
+        Self(produce)
+    }
+}
+
+impl<F: FnMut(&mut dyn FnMut(&[u8])) -> Result<(), Error>> Message for Pieces<F> {
+    fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+        (self.0)(sink)
+    }
+}
+
+/// Computes the randomiser `r` of a message by `prf`, and then gives both to `hash`.
+///
+/// Whoever could change the message between the two readings would choose which secrets are
+/// revealed. So `r` is computed again from the very bytes that `hash` sees, and must be the same.
+#[allow(clippy::type_complexity)]
+pub fn read_twice(
+    message: &mut dyn Message,
+    r: &mut [u8],
+    prf: &dyn Fn(&mut dyn Message, &mut [u8]) -> Result<(), Error>,
+    hash: &mut dyn FnMut(&mut dyn Message, &[u8]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    prf(message, r)?;
+    declassify(r);
+    if message.is_frozen() {
+        return hash(message, r);
+    }
+    let again = &mut [0; 64][..r.len()];
+    let mut both = Pieces::new(|to_hash| {
+        let mut tee = Pieces::new(|to_prf| {
+            message.feed(&mut |piece| {
+                to_hash(piece);
+                to_prf(piece);
+            })
+        });
+        prf(&mut tee, again)
+    });
+    hash(&mut both, r)?;
+    let mut same = [again.ct_eq(r).unwrap_u8()];
+    declassify(&mut same);
+    (same == [1]).then_some(()).ok_or(Error::MessageChanged)
+}
+
+#[cfg(feature = "std")]
+pub use io::{Reader, Stream};
+
+#[cfg(feature = "std")]
+mod io {
+    use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+
+    use super::{Error, Message};
+
+    /// A file or other seekable source, from its position when first read to its end.
+    #[derive(Debug)]
+    pub struct Reader<R> {
+        source: R,
+        start: Option<u64>,
+    }
+
+    impl<R: Read + Seek> Reader<R> {
+        /// Takes `source`, which needs no buffering.
+        pub fn new(source: R) -> Self {
+            Self { source, start: None }
+        }
+    }
+
+    impl<R: Read + Seek> Message for Reader<R> {
+        fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+            let from = self.start.map_or(SeekFrom::Current(0), SeekFrom::Start);
+            self.start = Some(self.source.seek(from)?);
+            drain(&mut self.source, sink)
+        }
+    }
+
+    /// A pipe or other source that can be read only once. That is enough to verify, and to sign
+    /// with XMSS; a second reading is an error.
+    #[derive(Debug)]
+    pub struct Stream<R>(Option<R>);
+
+    impl<R: Read> Stream<R> {
+        /// Takes `source`, which needs no buffering.
+        pub fn new(source: R) -> Self {
+            Self(Some(source))
+        }
+    }
+
+    impl<R: Read> Message for Stream<R> {
+        fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+            let source = self.0.take();
+            drain(source.ok_or(Error::Unsupported("a message that can be read only once"))?, sink)
+        }
+    }
+
+    fn drain(source: impl Read, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+        let mut source = BufReader::with_capacity(1 << 16, source);
+        loop {
+            match source.fill_buf() {
+                Ok([]) => return Ok(()),
+                Ok(piece) => sink(piece),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error.into()),
+            }
+            source.consume(source.buffer().len());
+        }
+    }
+}

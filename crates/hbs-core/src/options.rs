@@ -1,0 +1,205 @@
+//! Contexts, pre-hashing and randomness (FIPS 205, section 10).
+
+use crate::{Error, Message};
+
+/// How to sign or verify. The default is a pure, hedged signature with no context.
+///
+/// A context or a pre-hash needs a set with the framing of FIPS 205. Any other set refuses them.
+///
+/// ```
+/// let options = hbs_core::Options::new().context(b"firmware").deterministic();
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    context: Option<&'a [u8]>,
+    form: Form,
+    pub(crate) randomness: Randomness<'a>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Form {
+    #[default]
+    Pure,
+    Prehashed(PreHash),
+    Unframed,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Randomness<'a> {
+    #[default]
+    System,
+    None,
+    Given(&'a [u8]),
+}
+
+impl core::fmt::Debug for Randomness<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str(if matches!(self, Self::None) { "deterministic" } else { "hedged" })
+    }
+}
+
+impl<'a> Options<'a> {
+    /// The default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Binds the signature to at most 255 bytes that the verifier must give too.
+    #[must_use]
+    pub const fn context(self, context: &'a [u8]) -> Self {
+        Self { context: Some(context), ..self }
+    }
+
+    /// Says that the message is a digest made with `hash`, as in HashSLH-DSA. The set keeps its
+    /// strength only if the digest has at least twice the bytes of its hash values.
+    #[must_use]
+    pub const fn prehashed(self, hash: PreHash) -> Self {
+        Self { form: Form::Prehashed(hash), ..self }
+    }
+
+    /// Signs without randomness, so that a message always gets the same signature. Hedged signing
+    /// stands up better to faults and side channels. XMSS and HBSS are always deterministic.
+    #[must_use]
+    pub const fn deterministic(self) -> Self {
+        Self { randomness: Randomness::None, ..self }
+    }
+
+    /// Hedges with these bytes, `opt_rand` in FIPS 205, which are half as long as a public key.
+    #[must_use]
+    pub const fn randomness(self, opt_rand: &'a [u8]) -> Self {
+        Self { randomness: Randomness::Given(opt_rand), ..self }
+    }
+
+    /// The internal interface of FIPS 205, which exists for known-answer tests.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn unframed(self) -> Self {
+        Self { form: Form::Unframed, ..self }
+    }
+
+    /// Whether `prehashed` was called.
+    #[doc(hidden)]
+    pub const fn prehash(&self) -> Option<PreHash> {
+        if let Form::Prehashed(hash) = self.form { Some(hash) } else { None }
+    }
+
+    /// Refuses what a set with or without framing cannot honour.
+    #[doc(hidden)]
+    pub fn check(&self, framing: bool) -> Result<(), Error> {
+        match self.context {
+            Some(_) if !framing || self.form == Form::Unframed => {
+                Err(Error::Unsupported("a context"))
+            }
+            Some(context) if context.len() > 255 => Err(Error::ContextTooLong),
+            _ if !framing && self.prehash().is_some() => Err(Error::Unsupported("a pre-hash")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses what a deterministic scheme without framing cannot honour.
+    #[doc(hidden)]
+    pub fn check_bare(&self) -> Result<(), Error> {
+        match self.randomness {
+            Randomness::Given(_) => Err(Error::Unsupported("randomness")),
+            _ => self.check(false),
+        }
+    }
+
+    /// The message as the scheme signs it: M′ of FIPS 205 if the set has framing.
+    pub(crate) fn frame<'m>(
+        &self,
+        framing: bool,
+        message: &'m mut dyn Message,
+    ) -> Result<Framed<'a, 'm>, Error> {
+        self.check(framing)?;
+        let form = if framing { self.form } else { Form::Unframed };
+        Ok(Framed { form, context: self.context.unwrap_or_default(), message })
+    }
+}
+
+pub(crate) struct Framed<'a, 'm> {
+    form: Form,
+    context: &'a [u8],
+    message: &'m mut dyn Message,
+}
+
+impl Message for Framed<'_, '_> {
+    fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+        if self.form != Form::Unframed {
+            sink(&[u8::from(self.form != Form::Pure), self.context.len() as u8]);
+            sink(self.context);
+        }
+        let Form::Prehashed(hash) = self.form else { return self.message.feed(sink) };
+        // The DER of the identifier 2.16.840.1.101.3.4.2.x.
+        sink(&[0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02, hash as u8]);
+        let mut len = 0usize;
+        self.message.feed(&mut |piece| {
+            len = len.saturating_add(piece.len());
+            sink(piece);
+        })?;
+        Error::check_length("digest", hash.digest_bytes(), len)
+    }
+
+    fn is_frozen(&self) -> bool {
+        self.message.is_frozen()
+    }
+}
+
+/// The hash functions that HashSLH-DSA can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum PreHash {
+    Sha256 = 1,
+    Sha384,
+    Sha512,
+    Sha224,
+    Sha512_224,
+    Sha512_256,
+    Sha3_224,
+    Sha3_256,
+    Sha3_384,
+    Sha3_512,
+    /// With 32 bytes of output.
+    Shake128,
+    /// With 64 bytes of output.
+    Shake256,
+}
+
+impl PreHash {
+    /// Every one.
+    pub const ALL: &[Self] = {
+        use PreHash::*;
+        &[
+            Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256, Sha3_224, Sha3_256, Sha3_384,
+            Sha3_512, Shake128, Shake256,
+        ]
+    };
+
+    /// The name that NIST's test vectors use, such as `SHA2-256`.
+    pub const fn name(self) -> &'static str {
+        self.describe().0
+    }
+
+    /// The length of a digest.
+    pub const fn digest_bytes(self) -> usize {
+        self.describe().1
+    }
+
+    const fn describe(self) -> (&'static str, usize) {
+        match self {
+            Self::Sha224 => ("SHA2-224", 28),
+            Self::Sha256 => ("SHA2-256", 32),
+            Self::Sha384 => ("SHA2-384", 48),
+            Self::Sha512 => ("SHA2-512", 64),
+            Self::Sha512_224 => ("SHA2-512/224", 28),
+            Self::Sha512_256 => ("SHA2-512/256", 32),
+            Self::Sha3_224 => ("SHA3-224", 28),
+            Self::Sha3_256 => ("SHA3-256", 32),
+            Self::Sha3_384 => ("SHA3-384", 48),
+            Self::Sha3_512 => ("SHA3-512", 64),
+            Self::Shake128 => ("SHAKE-128", 32),
+            Self::Shake256 => ("SHAKE-256", 64),
+        }
+    }
+}

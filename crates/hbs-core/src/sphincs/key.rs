@@ -1,0 +1,179 @@
+//! The typed secret key.
+
+use core::fmt;
+
+use rand_core::TryCryptoRng;
+use zeroize::{Zeroize, ZeroizeOnDrop};
+
+use super::SphincsSet;
+#[cfg(feature = "alloc")]
+use crate::Signature;
+use crate::verify::Nodes;
+use crate::{Compute, Error, Message, Options, VerifyingKey, random};
+
+/// A secret key of the set `P`. It has no state, and can sign 2^64 messages.
+///
+/// Signing into a buffer needs no allocator. The key is wiped on drop.
+pub struct SigningKey<P: SphincsSet> {
+    bytes: P::Nodes<4>,
+    compute: Compute,
+    #[cfg(feature = "alloc")]
+    kept: alloc::vec::Vec<u8>,
+}
+
+impl<P: SphincsSet> SigningKey<P> {
+    fn blank(compute: Compute) -> Self {
+        Self {
+            bytes: Nodes::ZERO,
+            compute,
+            #[cfg(feature = "alloc")]
+            kept: alloc::vec::Vec::new(),
+        }
+    }
+
+    /// A new key from the operating system's random source.
+    #[cfg(feature = "getrandom")]
+    pub fn generate() -> Result<Self, Error> {
+        random::with_seed(P::SEED_BYTES, random::from_system, Self::from_seed)
+    }
+
+    /// A new key from `rng`.
+    pub fn from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        random::with_seed(P::SEED_BYTES, |seed| random::from_rng(rng, seed), Self::from_seed)
+    }
+
+    /// The key of `SK.seed ‖ SK.prf ‖ PK.seed`.
+    pub fn from_seed(seed: &[u8]) -> Result<Self, Error> {
+        Self::from_seed_on(seed, Compute::new())
+    }
+
+    /// `from_seed`, on chosen kernels and threads, which the key goes on using.
+    pub fn from_seed_on(seed: &[u8], compute: Compute) -> Result<Self, Error> {
+        let mut key = Self::blank(compute);
+        P::SCHEME.derive(compute, seed, key.bytes.bytes_mut())?;
+        Ok(key)
+    }
+
+    /// Reads `SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root`. Checking the root costs as much as making a
+    /// key.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let mut key = Self::blank(Compute::new());
+        P::SCHEME.import(key.compute, bytes, key.bytes.bytes_mut())?;
+        Ok(key)
+    }
+
+    /// The secret bytes that `from_bytes` reads.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bytes.bytes()
+    }
+
+    /// The public key.
+    pub fn verifying_key(&self) -> VerifyingKey<P> {
+        let public_key = &self.as_bytes()[P::PUBLIC_KEY_BYTES..];
+        VerifyingKey::from_bytes(public_key).expect("half a key").with_compute(self.compute)
+    }
+
+    /// The same key on other kernels or threads.
+    #[must_use]
+    pub fn with_compute(mut self, compute: Compute) -> Self {
+        self.compute = compute;
+        self
+    }
+
+    /// Builds and keeps as many upper layers of the hypertree as fit in `budget` bytes. Signing
+    /// then skips those layers' trees, and gives the same bytes.
+    ///
+    /// One layer of a 128s set takes 16 KiB and the time of making a key; two take 8 MiB and 513
+    /// times as long.
+    #[cfg(feature = "alloc")]
+    pub fn cache_upper_layers(&mut self, budget: usize) {
+        self.kept = P::SCHEME.keep_upper_layers((self.compute, self.as_bytes()), budget);
+    }
+
+    /// Signs a message of any size into `signature`, which has `P::SIGNATURE_BYTES` bytes and is
+    /// left alone on failure.
+    ///
+    /// Without the feature `getrandom`, `options` must give randomness or be deterministic.
+    pub fn sign_into(
+        &self,
+        mut message: impl Message,
+        options: &Options<'_>,
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
+        #[cfg(feature = "alloc")]
+        let kept = &self.kept[..];
+        #[cfg(not(feature = "alloc"))]
+        let kept = &[];
+        P::SCHEME.sign((self.compute, self.as_bytes(), kept), &mut message, options, signature)
+    }
+
+    /// Signs a message of any size.
+    #[cfg(feature = "alloc")]
+    pub fn sign_with(
+        &self,
+        message: impl Message,
+        options: &Options<'_>,
+    ) -> Result<Signature<P>, Error> {
+        Signature::write(|signature| self.sign_into(message, options, signature))
+    }
+}
+
+/// Hedged, with the operating system's randomness.
+#[cfg(all(feature = "alloc", feature = "getrandom"))]
+impl<P: SphincsSet> signature::Signer<Signature<P>> for SigningKey<P> {
+    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
+        Ok(self.sign_with(message, &Options::new())?)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<P: SphincsSet> signature::RandomizedSigner<Signature<P>> for SigningKey<P> {
+    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &[u8],
+    ) -> signature::Result<Signature<P>> {
+        let sign = |opt_rand: &[u8]| self.sign_with(message, &Options::new().randomness(opt_rand));
+        Ok(random::with_seed(P::SCHEME.n(), |bytes| random::from_rng(rng, bytes), sign)?)
+    }
+}
+
+impl<P: SphincsSet> signature::Keypair for SigningKey<P> {
+    type VerifyingKey = VerifyingKey<P>;
+
+    fn verifying_key(&self) -> VerifyingKey<P> {
+        self.verifying_key()
+    }
+}
+
+impl<P: SphincsSet> TryFrom<&[u8]> for SigningKey<P> {
+    type Error = Error;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes(bytes)
+    }
+}
+
+impl<P: SphincsSet> Clone for SigningKey<P> {
+    fn clone(&self) -> Self {
+        Self {
+            #[cfg(feature = "alloc")]
+            kept: self.kept.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<P: SphincsSet> Drop for SigningKey<P> {
+    fn drop(&mut self) {
+        self.bytes.bytes_mut().zeroize();
+    }
+}
+
+impl<P: SphincsSet> ZeroizeOnDrop for SigningKey<P> {}
+
+impl<P: SphincsSet> fmt::Debug for SigningKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SigningKey").field("public", &self.verifying_key()).finish_non_exhaustive()
+    }
+}

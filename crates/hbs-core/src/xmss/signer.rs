@@ -1,0 +1,256 @@
+//! Signing, for any set (RFC 8391, algorithms 12 and 16).
+
+use alloc::vec::Vec;
+
+use hbs_lanes::declassify;
+use zeroize::Zeroizing;
+
+use super::cache::Cache;
+use super::scheme::Scheme;
+use super::tree::{Builder, Progress};
+use crate::engine::{Engine, scrub_after};
+use crate::state::Store;
+use crate::state::counter::{Counter, Index, Lock};
+use crate::{Compute, Error, Message, Options};
+
+/// How a signer trades memory, time and waste. No setting changes a byte of any signature.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    compute: Compute,
+    budget: usize,
+    ahead: bool,
+    block: u64,
+}
+
+impl Settings {
+    /// A budget of 128 MiB, no work ahead, and one index reserved at a time.
+    pub fn new() -> Self {
+        Self { compute: Compute::new(), budget: 128 << 20, ahead: false, block: 1 }
+    }
+
+    /// The kernels and threads to use.
+    #[must_use]
+    pub const fn compute(self, compute: Compute) -> Self {
+        Self { compute, ..self }
+    }
+
+    /// The most bytes to spend on tree nodes, shared between the layers. A multi-tree key keeps
+    /// one signature's worth beside them.
+    ///
+    /// A tree of height h with n-byte nodes is kept whole in 2^(h+1)·n bytes, and a signature then
+    /// costs half a one-time key. Down to 2^(h/2+2)·n bytes it costs one key more on average.
+    /// Below that, each halving doubles the time of every signature.
+    #[must_use]
+    pub const fn memory_budget(self, bytes: usize) -> Self {
+        Self { budget: bytes, ..self }
+    }
+
+    /// Has each signature of a multi-tree key build a little of the next tree, so that none has to
+    /// build it all.
+    #[must_use]
+    pub const fn work_ahead(self, ahead: bool) -> Self {
+        Self { ahead, ..self }
+    }
+
+    /// Reserves `count` indices with each call of the store. Those still unused when the signer is
+    /// dropped, or the process dies, are lost.
+    #[must_use]
+    pub const fn reserve_blocks(self, count: u64) -> Self {
+        Self { block: count, ..self }
+    }
+
+    /// The choice of `compute`.
+    #[doc(hidden)]
+    pub const fn chosen_compute(&self) -> Compute {
+        self.compute
+    }
+
+    /// The choice of `reserve_blocks`.
+    #[doc(hidden)]
+    pub const fn chosen_block(&self) -> u64 {
+        self.block
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The unchanging part of a key: `SK_SEED ‖ SK_PRF ‖ PUB_SEED ‖ root`.
+struct Seeds {
+    scheme: &'static Scheme,
+    bytes: Zeroizing<Vec<u8>>,
+    settings: Settings,
+}
+
+impl Seeds {
+    fn part(&self, i: usize) -> &[u8] {
+        &self.bytes[i * self.scheme.n()..][..self.scheme.n()]
+    }
+
+    fn build(&self, progress: Progress<'_>, job: &mut dyn FnMut(&mut Builder<'_, '_>)) {
+        let Scheme { layer, ref hypertree, .. } = *self.scheme;
+        let engine = &Engine::new(layer, self.settings.compute, self.part(2), Some(self.part(0)));
+        engine.run(&mut |scheduler| job(&mut Builder { hypertree, engine, scheduler, progress }));
+    }
+
+    /// Makes sure of the top tree. A damaged key would otherwise spend indices on bad signatures.
+    fn check_root(&self, cache: &mut Cache, builder: &mut Builder<'_, '_>) -> Result<(), Error> {
+        let root = &mut [0; 64][..self.scheme.n()];
+        cache.root(builder, self.scheme.hypertree.top(), root);
+        (root == self.part(3)).then_some(()).ok_or(Error::InvalidKey)
+    }
+}
+
+/// A key that has no store yet, and so cannot sign.
+pub struct Secret {
+    seeds: Seeds,
+    cache: Cache,
+}
+
+impl Secret {
+    /// The key of `SK_SEED ‖ SK_PRF ‖ PUB_SEED`.
+    pub fn derive(
+        scheme: &'static Scheme,
+        seed: &[u8],
+        settings: Settings,
+        progress: Progress<'_>,
+    ) -> Result<Self, Error> {
+        let n = scheme.n();
+        Error::check_length("seed", 3 * n, seed.len())?;
+        let mut root = [0; 64];
+        let mut key = Self::load(scheme, &Zeroizing::new([seed, &root[..n]].concat()), settings)?;
+        let top = scheme.hypertree.top();
+        key.seeds.build(progress, &mut |builder| key.cache.root(builder, top, &mut root[..n]));
+        key.seeds.bytes[3 * n..].copy_from_slice(&root[..n]);
+        Ok(key)
+    }
+
+    /// Reads a seed and its root. The root is checked before the first signature.
+    pub fn load(scheme: &'static Scheme, bytes: &[u8], settings: Settings) -> Result<Self, Error> {
+        Error::check_length("secret key", 4 * scheme.n(), bytes.len())?;
+        let cache = Cache::new(&scheme.hypertree, settings.budget, settings.ahead);
+        let mut bytes = Zeroizing::new(bytes.to_vec());
+        declassify(&mut bytes[2 * scheme.n()..]);
+        Ok(Self { seeds: Seeds { scheme, bytes, settings }, cache })
+    }
+
+    /// What `load` reads.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.seeds.bytes
+    }
+
+    /// `root ‖ PUB_SEED`.
+    pub fn public_key(&self) -> Vec<u8> {
+        [self.seeds.part(3), self.seeds.part(2)].concat()
+    }
+
+    /// Takes a cache from `Signer::export_cache` that the caller has authenticated.
+    pub fn import_cache(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.cache.import(&self.seeds.scheme.hypertree, bytes)
+    }
+
+    /// Joins the key with its store.
+    pub fn into_signer<S: Store>(self, store: S) -> Signer<S> {
+        let public_key = self.public_key();
+        let mut counter = Counter::new(store, &public_key, self.seeds.scheme.capacity());
+        counter.block = self.seeds.settings.block;
+        Signer { seeds: self.seeds, public_key, shared: Lock::new((counter, self.cache)) }
+    }
+}
+
+/// A key with its store.
+pub struct Signer<S> {
+    seeds: Seeds,
+    public_key: Vec<u8>,
+    /// One lock for both, so that the cache meets the indices in order.
+    shared: Lock<(Counter<S>, Cache)>,
+}
+
+impl<S: Store> Signer<S> {
+    /// `root ‖ PUB_SEED`.
+    pub fn public_key(&self) -> &[u8] {
+        &self.public_key
+    }
+
+    /// How many more signatures this signer can make.
+    pub fn remaining(&self) -> Result<u64, Error> {
+        self.shared.lock()?.0.remaining()
+    }
+
+    /// Builds now the trees that the signature of `index` will need.
+    pub fn warm_up(&self, index: u64, progress: Progress<'_>) -> Result<(), Error> {
+        let (scheme, cache) = (self.seeds.scheme, &mut self.shared.lock()?.1);
+        let mut result = Ok(());
+        self.seeds.build(progress, &mut |builder| {
+            result = self.seeds.check_root(cache, builder);
+            let mut site = scheme.site(index.min(scheme.capacity() - 1));
+            for _ in 1..scheme.layers() {
+                cache.root(builder, site, &mut [0; 64][..scheme.n()]);
+                site = scheme.hypertree.above(site);
+            }
+        });
+        result
+    }
+
+    /// The cache, if it has changed since it was imported or last exported.
+    pub fn export_cache(&self) -> Result<Option<Vec<u8>>, Error> {
+        let cache = &mut self.shared.lock()?.1;
+        Ok(core::mem::take(&mut cache.changed).then(|| cache.export()))
+    }
+
+    /// Signs with the next index. On failure `signature` holds nothing of use, and an index that
+    /// was reserved is kept for the next call.
+    pub fn sign(
+        &self,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
+        let scheme = self.seeds.scheme;
+        Error::check_length("signature buffer", scheme.signature_bytes(), signature.len())?;
+        options.check_bare()?;
+        let mut result = Ok(());
+        self.seeds.build(&mut |_| {}, &mut |builder| {
+            result = self.sign_next(builder, message, signature);
+        });
+        result.inspect_err(|_| signature.fill(0))
+    }
+
+    fn sign_next(
+        &self,
+        builder: &mut Builder<'_, '_>,
+        message: &mut dyn Message,
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
+        let (scheme, n) = (self.seeds.scheme, self.seeds.scheme.n());
+        let (header, layers) = signature.split_at_mut(scheme.index_bytes + n);
+        let index = {
+            let (counter, cache) = &mut *self.shared.lock()?;
+            self.seeds.check_root(cache, builder)?;
+            let index = counter.take()?;
+            cache.write(builder, scheme.site(index.get()), layers);
+            index
+        };
+
+        let (number, r) = header.split_at_mut(scheme.index_bytes);
+        number.copy_from_slice(&index.get().to_be_bytes()[8 - scheme.index_bytes..]);
+        scrub_after(|| scheme.randomiser(self.seeds.part(1), index.get(), r));
+        declassify(r);
+        let digest = &mut [0; 64][..n];
+        if let Err(error) = scheme.h_msg((r, self.seeds.part(3), index.get()), message, digest) {
+            self.shared.lock()?.0.give_back(index);
+            return Err(error);
+        }
+        self.spend(index, builder, digest, layers);
+        Ok(())
+    }
+
+    /// The one place where a bottom-layer key signs.
+    fn spend(&self, index: Index, builder: &mut Builder<'_, '_>, digest: &[u8], layers: &mut [u8]) {
+        let (site, wots) = (self.seeds.scheme.site(index.get()), builder.hypertree.wots);
+        wots.sign(builder.scheduler, site, digest, &mut layers[..wots.bytes()]);
+    }
+}

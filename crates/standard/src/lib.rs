@@ -1,0 +1,31 @@
+//! The hash-based signatures that other tools speak: SLH-DSA, SPHINCS+ 3.1 and XMSS.
+//!
+//! ```
+//! use hbs_standard::signature::{Signer, Verifier};
+//! use hbs_standard::slh_dsa::{Sha2_128f, SigningKey};
+//!
+//! let key = SigningKey::<Sha2_128f>::generate()?;
+//! let signature = key.sign(b"release 1.0");
+//! assert!(key.verifying_key().verify(b"release 1.0", &signature).is_ok());
+//! assert!(key.verifying_key().verify(b"release 1.1", &signature).is_err());
+//! # Ok::<(), hbs_standard::Error>(())
+//! ```
+//!
+//! Each module has a feature of its name. Without the default features the crate is `no_std` and
+//! needs no allocator. Nothing here has been audited.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "sphincs")]
+mod haraka;
+#[cfg(feature = "slh-dsa")]
+pub mod slh_dsa;
+#[cfg(feature = "sphincs")]
+pub mod sphincs;
+#[cfg(feature = "xmss")]
+pub mod xmss;
+
+hbs_core::common_exports!();
+#[cfg(all(feature = "alloc", feature = "xmss"))]
+pub use hbs_core::state;

@@ -22,10 +22,12 @@
 #![no_std]
 #![allow(unsafe_code)]
 
+mod block_cipher;
 mod cpu;
 mod hash;
 mod hasher;
 mod portable;
+mod quad;
 mod register;
 mod secret;
 mod token;
@@ -45,10 +47,12 @@ pub mod x86;
 pub use cpu::{Backend, Cpu, Feature};
 #[doc(hidden)]
 pub use {
+    block_cipher::{LaneCipher, Rounds, crypt_batch, crypt_block},
     digest,
     hash::{Absorber, Family, LaneHash, Midstate, Secrecy, Visitor},
     hasher::Hasher,
     portable::{Scalar8, Scalar32, Scalar64, Scalar128},
+    quad::Quad,
     register::{AesRound, Register, Sha256Rounds, Shuffle},
     secret::{declassify, scrub_stack, stack_position},
     token::{Portable, Token},

@@ -55,6 +55,12 @@ pub trait Word:
     fn rotr(self, bits: u32) -> Self {
         self.rotl(8 * Self::BYTES as u32 - bits)
     }
+
+    /// The wrapping difference, which the compiler makes one subtraction.
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        !(!self + other)
+    }
 }
 
 /// An array of words.

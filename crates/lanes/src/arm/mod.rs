@@ -1,5 +1,6 @@
 //! 64-bit ARM: tokens, and the NEON register.
 
+mod quad;
 mod special;
 mod vector;
 

@@ -1,0 +1,38 @@
+//! A register seen as four words of one message.
+
+use crate::{Lanes, Shuffle, Word, unroll};
+
+/// A word of exactly four lanes, which can trade places.
+pub trait Quad: Word {
+    /// Lane i becomes lane `order[i]`. The order should be a constant once inlined.
+    fn pick(self, order: [usize; 4]) -> Self;
+
+    /// Rotates lane i left by `bits[i]`: whole bytes, less than the width.
+    fn rotl_each(self, bits: [u32; 4]) -> Self;
+}
+
+impl<R: Shuffle> Quad for Lanes<R, 4> {
+    #[inline(always)]
+    fn pick(self, order: [usize; 4]) -> Self {
+        const { assert!(R::BYTES == 16) };
+        let mut indices = [0; 16];
+        unroll!(i in 16 => { indices[i] = (4 * order[i / 4] + i % 4) as u8 });
+        Self(self.0.permute(indices))
+    }
+
+    #[inline(always)]
+    fn rotl_each(self, bits: [u32; 4]) -> Self {
+        Self(self.0.permute(rotations(4, &bits)))
+    }
+}
+
+/// Indices for `Shuffle` that rotate element i of a row, of `size` bytes, left by `bits[i]`.
+#[inline(always)]
+pub(crate) fn rotations(size: usize, bits: &[u32]) -> [u8; 16] {
+    let mut indices = [0; 16];
+    unroll!(i in 16 => {
+        let from = (i + size - bits[i / size] as usize / 8) % size;
+        indices[i] = (i / size * size + from) as u8;
+    });
+    indices
+}

@@ -62,6 +62,9 @@ cipher_type! {
 
 #[doc(hidden)]
 impl LaneCipher for Cham128_256 {
+    // The block alone: round keys are only read.
+    const REGISTERS: usize = 4;
+
     #[inline(always)]
     fn encrypt_lanes<W: Word>(key: &[W; 8], block: [W; 4]) -> [W; 4] {
         Cham::<4, 8, 120>::encrypt_once(key, block)

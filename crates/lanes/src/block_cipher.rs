@@ -1,12 +1,22 @@
 //! Block ciphers of four words, on lanes.
 
-use crate::{Cpu, Lanes, Portable, Scalar32, Token, Word, dispatch, unroll};
+use crate::{Cpu, Lanes, Portable, RotateEach, Scalar32, Token, Word, dispatch, unroll};
 
 /// A cipher with a 32-byte key and a 16-byte block, as a hash function uses it: once for each key.
 pub trait LaneCipher {
+    /// The registers that an encryption keeps busy, apart from any that can wait in memory.
+    const REGISTERS: usize;
+
     /// The key schedule and one encryption, each lane with its own key. `W` has 4 bytes, and the
     /// caller has entered its token.
     fn encrypt_lanes<W: Word>(key: &[W; 8], block: [W; 4]) -> [W; 4];
+
+    /// The same for one key and one block, held four words to a register. It is `None` for a
+    /// cipher that is no faster this way than on integers.
+    #[inline(always)]
+    fn encrypt_quad<R: RotateEach>(_key: [R; 2], _block: R) -> Option<R> {
+        None
+    }
 }
 
 /// A cipher after its key schedule, with the same key in every lane. `W` always has 4 bytes.

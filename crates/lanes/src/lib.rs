@@ -52,7 +52,7 @@ pub use {
     hash::{Absorber, Family, LaneHash, Midstate, Secrecy, Visitor},
     hasher::Hasher,
     portable::{Scalar8, Scalar32, Scalar64, Scalar128},
-    quad::Quad,
+    quad::{Quad, RotateEach},
     register::{AesRound, Register, Sha256Rounds, Shuffle},
     secret::{declassify, scrub_stack, stack_position},
     token::{Portable, Token},

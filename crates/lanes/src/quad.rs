@@ -8,6 +8,26 @@ pub trait Quad: Word {
     fn pick(self, order: [usize; 4]) -> Self;
 
     /// Rotates lane i left by `bits[i]`: whole bytes, less than the width.
+    fn rotl_bytes(self, bits: [u32; 4]) -> Self;
+
+    /// The first four of `words`, which have one lane each.
+    #[inline(always)]
+    fn gather<W: Word>(token: Self::Token, words: &[W]) -> Self {
+        let mut quad = Self::zero(token);
+        unroll!(i in 4 => { quad.lane_mut(i).copy_from_slice(words[i].lane(0)) });
+        quad
+    }
+
+    /// Undoes `gather`.
+    #[inline(always)]
+    fn scatter<W: Word>(self, words: &mut [W]) {
+        unroll!(i in 4 => { words[i].lane_mut(0).copy_from_slice(self.lane(i)) });
+    }
+}
+
+/// A `Quad` whose lanes can each rotate by a count of their own, as fast as by a common one.
+pub trait RotateEach: Quad {
+    /// Rotates lane i left by `bits[i]`, which is less than the width.
     fn rotl_each(self, bits: [u32; 4]) -> Self;
 }
 
@@ -21,7 +41,7 @@ impl<R: Shuffle> Quad for Lanes<R, 4> {
     }
 
     #[inline(always)]
-    fn rotl_each(self, bits: [u32; 4]) -> Self {
+    fn rotl_bytes(self, bits: [u32; 4]) -> Self {
         Self(self.0.permute(rotations(4, &bits)))
     }
 }

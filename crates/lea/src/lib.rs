@@ -21,12 +21,13 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod quad;
 mod rounds;
 
 pub use cipher;
 pub use hbs_lanes::{Backend, Cpu};
 
-use hbs_lanes::{LaneCipher, Word, cipher_type};
+use hbs_lanes::{LaneCipher, RotateEach, Word, cipher_type};
 use rounds::RoundKeys;
 
 cipher_type! {
@@ -44,8 +45,16 @@ cipher_type! {
 
 #[doc(hidden)]
 impl LaneCipher for Lea256 {
+    // The block, and the key words that every round rewrites.
+    const REGISTERS: usize = 4 + 8;
+
     #[inline(always)]
     fn encrypt_lanes<W: Word>(key: &[W; 8], block: [W; 4]) -> [W; 4] {
         rounds::encrypt_once(*key, block)
+    }
+
+    #[inline(always)]
+    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> Option<R> {
+        Some(quad::encrypt_once(key, block))
     }
 }

@@ -6,10 +6,10 @@ use zeroize::Zeroize;
 const DELTA: [u32; 8] = [
     0xc3efe9db, 0x44626b02, 0x79e27c8a, 0x78df30ec, 0x715ea49e, 0xc785da0a, 0xe04ef22a, 0xe5c40957,
 ];
-const RHO: [u32; 6] = [1, 3, 6, 11, 13, 17];
+pub(crate) const RHO: [u32; 6] = [1, 3, 6, 11, 13, 17];
 
 /// What round i adds to its key word j: δ\[i mod q\] ⋘ (i + j).
-const fn constants(q: usize) -> [[u32; 6]; 32] {
+pub(crate) const fn constants(q: usize) -> [[u32; 6]; 32] {
     let mut table = [[0; 6]; 32];
     let mut n = 0;
     while n < 6 * 32 {

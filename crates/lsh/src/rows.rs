@@ -20,16 +20,13 @@ pub(crate) fn compress<R: Quad, W: Word>(token: R::Token, state: &mut [W; 16], b
         t = step(t, &odd, 2 * pair + 1);
         odd = expand(&odd, &even);
     }
-    unroll!(r in 4 => {
-        let row = t[r] ^ even[r];
-        unroll!(i in 4 => { state[4 * r + i].lane_mut(0).copy_from_slice(row.lane(i)) });
-    });
+    unroll!(r in 4 => { (t[r] ^ even[r]).scatter(&mut state[4 * r..]) });
 }
 
 #[inline(always)]
 fn load<R: Quad, W: Word>(token: R::Token, words: &[W]) -> [R; 4] {
     let mut rows = [R::zero(token); 4];
-    unroll!(l in 16 => { rows[l / 4].lane_mut(l % 4).copy_from_slice(words[l].lane(0)) });
+    unroll!(r in 4 => { rows[r] = R::gather(token, &words[4 * r..]) });
     rows
 }
 
@@ -50,7 +47,7 @@ fn step<R: Quad>(mut t: [R; 4], m: &[R; 4], j: usize) -> [R; 4] {
             constant.lane_mut(i).copy_from_slice(word);
         });
         let (x, y) = mix(t[r] ^ m[r], t[r + 2] ^ m[r + 2], constant, j);
-        (t[r], t[r + 2]) = (x, y.rotl_each(Variant::of::<R>().gamma.as_chunks().0[r]));
+        (t[r], t[r + 2]) = (x, y.rotl_bytes(Variant::of::<R>().gamma.as_chunks().0[r]));
     });
     permute(&t, &SIGMA)
 }

@@ -1,6 +1,9 @@
 //! The compression function, on a state H ‖ G of eight words.
 
-use hbs_lanes::{LaneCipher, Word, splat_bytes, unroll};
+use hbs_lanes::{Cpu, LaneCipher, Lanes, RotateEach, Scalar32, Word, on_x86, splat_bytes, unroll};
+
+/// A word of one message.
+pub(crate) type Scalar = Lanes<Scalar32, 4>;
 
 /// The bytes of a block.
 pub(crate) const BLOCK: usize = 16;
@@ -29,4 +32,44 @@ pub(crate) fn compress<C: LaneCipher, W: Word>(state: &mut [W; 8], block: &[W; 8
 #[inline(always)]
 fn join<W: Word>(a: &[W; 4], b: &[W; 4]) -> [W; 8] {
     [a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3]]
+}
+
+/// Absorbs a block of one message, in the fastest way that `cpu` allows.
+#[inline(never)]
+#[allow(unused_variables, reason = "only x86 has a choice")]
+pub(crate) fn compress_one<C: LaneCipher>(cpu: Cpu, state: &mut [Scalar; 8], block: &[Scalar; 8]) {
+    on_x86! {
+        use hbs_lanes::Token;
+        use hbs_lanes::x86::{Avx2, Avx512, Xmm};
+
+        type Row = Lanes<Xmm<Avx512>, 4>;
+        if let Some(token) = Avx512::new(cpu)
+            && token.run(#[inline(always)] || try_quads::<C, Row>(token, state, block)).is_some()
+        {
+            return;
+        }
+        // The same integer code, with the rotation of BMI2 that keeps its operand.
+        if let Some(token) = Avx2::new(cpu) {
+            return token.run(#[inline(always)] || compress::<C, _>(state, block));
+        }
+    }
+    compress::<C, _>(state, block);
+}
+
+/// `compress` with H, G and B in a register each, if the cipher can work that way.
+#[inline(always)]
+#[allow(dead_code, reason = "only x86 has such registers")]
+fn try_quads<C: LaneCipher, R: RotateEach>(
+    token: R::Token,
+    state: &mut [Scalar; 8],
+    block: &[Scalar; 8],
+) -> Option<()> {
+    let (h, g) = (R::gather(token, state), R::gather(token, &state[4..]));
+    let b = R::gather(token, block);
+
+    let w = C::encrypt_quad([g, b], h)?;
+    let v = C::encrypt_quad([b, w], g)?;
+    (h ^ w).scatter(state);
+    (g ^ v).scatter(&mut state[4..]);
+    Some(())
 }

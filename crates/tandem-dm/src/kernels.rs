@@ -3,12 +3,13 @@
 use core::marker::PhantomData;
 
 use hbs_lanes::{
-    Absorber, Cpu, Family, LaneCipher, LaneHash, Lanes, Portable, Scalar32, Secrecy, Token,
-    Visitor, Word, digest_type, dispatch,
+    Absorber, Cpu, Family, LaneCipher, LaneHash, Lanes, Secrecy, Token, Visitor, Word, digest_type,
+    dispatch,
 };
 
 use crate::compress::{BLOCK, OUTPUT, compress, initial};
-use crate::full::{self, Full};
+use crate::padding::{finish_fixed, mgf1};
+use crate::single::{Full, Single};
 
 /// The initial state H ‖ G of K-XMSS.
 pub const IV_X: [u8; 32] = *b"\x4a\x3a\x2a\x1a\x4b\x3b\x2b\x1b\x4c\x3c\x2c\x1c\x4d\x3d\x2d\x1d\
@@ -38,6 +39,18 @@ impl<C: LaneCipher> Fixed<C> {
         Self { iv, cipher: PhantomData }
     }
 
+    fn visit_wide<const AVX2_SETS: usize>(&self, cpu: Cpu, visitor: impl Visitor) {
+        dispatch!(cpu, visitor, {
+            x86: [
+                Avx512 => |t| self.kernel::<Lanes<Zmm, 4>>(t),
+                Avx2 => |t| self.kernel::<Lanes<[Ymm; AVX2_SETS], 4>>(t),
+            ],
+            arm: [Neon => |t| self.kernel::<Lanes<[Q; 2], 4>>(t)],
+            portable: Single::<C, false>::new(cpu, self.iv),
+        })
+    }
+
+    #[allow(dead_code, reason = "only targets with SIMD have several lanes")]
     fn kernel<W: Word>(&self, token: W::Token) -> Sliced<C, W> {
         Sliced { token, iv: self.iv, cipher: PhantomData }
     }
@@ -45,22 +58,17 @@ impl<C: LaneCipher> Fixed<C> {
 
 impl<C: LaneCipher> Family for Fixed<C> {
     fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
-        dispatch!(cpu, visitor, {
-            x86: [
-                Avx512 => |t| self.kernel::<Lanes<Zmm, 4>>(t),
-                Avx2 => |t| self.kernel::<Lanes<Ymm, 4>>(t),
-            ],
-            arm: [Neon => |t| self.kernel::<Lanes<[Q; 2], 4>>(t)],
-            portable: self.kernel::<Lanes<Scalar32, 4>>(Portable),
-        })
+        // A rotation takes two steps in AVX2, and a second set of lanes fills the wait if both fit
+        // in its 16 registers. NEON has 32, and AVX-512 keeps its ports busy with one set.
+        if const { 2 * C::REGISTERS < 16 } {
+            self.visit_wide::<2>(cpu, visitor);
+        } else {
+            self.visit_wide::<1>(cpu, visitor);
+        }
     }
 
     fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
-        dispatch!(cpu, visitor, {
-            x86: [Avx2 => |t| self.kernel::<Lanes<Scalar32<Avx2>, 4>>(t)],
-            arm: [],
-            portable: self.kernel::<Lanes<Scalar32, 4>>(Portable),
-        })
+        visitor.visit(Single::<C, false>::new(cpu, self.iv));
     }
 }
 
@@ -97,18 +105,12 @@ impl<C: LaneCipher, W: Word> LaneHash for Sliced<C, W> {
     }
 
     #[inline(always)]
-    fn finish(mut input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
-        input.pad_to(0);
-        let words = len.div_ceil(4);
-        digest[..words].copy_from_slice(&input.midstate.state[..words]);
+    fn finish(input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
+        finish_fixed(input, digest, len);
     }
 
     #[inline(always)]
     fn expand(input: Absorber<'_, Self>, counter: u32, output: &mut [W; 8]) {
-        let mut copy = *input.midstate;
-        let mut input = Absorber::resume(input.hash, &mut copy, input.absorbed());
-        input.bytes(&counter.to_be_bytes());
-        full::pad(&mut input);
-        *output = copy.state;
+        mgf1(input, counter, output);
     }
 }

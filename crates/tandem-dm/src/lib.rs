@@ -27,15 +27,16 @@
 #![forbid(unsafe_code)]
 
 mod compress;
-mod full;
 #[doc(hidden)]
 pub mod kernels;
+mod padding;
+mod single;
 
 pub use hbs_lanes::digest::{self, Digest};
 pub use hbs_lanes::{Backend, Cpu};
 
-use full::Full;
 use hbs_lanes::{LaneCipher, digest_type};
+use single::Full;
 
 digest_type! {
     /// Tandem-DM over the cipher `C`, from the initial state of K-XMSS.

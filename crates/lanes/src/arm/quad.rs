@@ -13,7 +13,7 @@ impl<T: Token> Quad for Lanes<[Q<T>; 2], 8> {
     }
 
     #[inline(always)]
-    fn rotl_each(self, bits: [u32; 4]) -> Self {
+    fn rotl_bytes(self, bits: [u32; 4]) -> Self {
         let [low, high] = self.0;
         Self([low.permute(rotations(8, &bits[..2])), high.permute(rotations(8, &bits[2..]))])
     }

@@ -27,12 +27,13 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod quad;
 mod rounds;
 
 pub use cipher;
 pub use hbs_lanes::{Backend, Cpu};
 
-use hbs_lanes::{LaneCipher, Word, cipher_type};
+use hbs_lanes::{LaneCipher, RotateEach, Word, cipher_type};
 use rounds::Cham;
 
 cipher_type! {
@@ -68,5 +69,10 @@ impl LaneCipher for Cham128_256 {
     #[inline(always)]
     fn encrypt_lanes<W: Word>(key: &[W; 8], block: [W; 4]) -> [W; 4] {
         Cham::<4, 8, 120>::encrypt_once(key, block)
+    }
+
+    #[inline(always)]
+    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> R {
+        quad::encrypt_once(key, block)
     }
 }

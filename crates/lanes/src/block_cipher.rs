@@ -11,12 +11,8 @@ pub trait LaneCipher {
     /// caller has entered its token.
     fn encrypt_lanes<W: Word>(key: &[W; 8], block: [W; 4]) -> [W; 4];
 
-    /// The same for one key and one block, held four words to a register. It is `None` for a
-    /// cipher that is no faster this way than on integers.
-    #[inline(always)]
-    fn encrypt_quad<R: RotateEach>(_key: [R; 2], _block: R) -> Option<R> {
-        None
-    }
+    /// The same for one key and one block, held four words to a register.
+    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> R;
 }
 
 /// A cipher after its key schedule, with the same key in every lane. `W` always has 4 bytes.

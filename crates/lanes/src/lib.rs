@@ -15,6 +15,8 @@
 //! - a `Token` proves that some CPU features exist, and runs code with them enabled;
 //! - a `Register` is one vector of an instruction set, and a `Word` views it as one word of many
 //!   independent messages, the *lanes*;
+//! - a `Quad` views a register as four words of one message instead;
+//! - a `LaneCipher` is a block cipher on words;
 //! - a `LaneHash` is a hash function on words, and a `Family` picks the best one for a `Cpu`.
 //!
 //! All `unsafe` code of the workspace's libraries is here.

@@ -25,10 +25,25 @@ pub trait Quad: Word {
     }
 }
 
-/// A `Quad` whose lanes can each rotate by a count of their own, as fast as by a common one.
+/// A `Quad` of 32-bit words that can each rotate by a count of their own, in one instruction.
 pub trait RotateEach: Quad {
     /// Rotates lane i left by `bits[i]`, which is less than the width.
     fn rotl_each(self, bits: [u32; 4]) -> Self;
+
+    /// The register that holds `words`.
+    #[inline(always)]
+    fn new(token: Self::Token, words: &[u32; 4]) -> Self {
+        let mut quad = Self::zero(token);
+        unroll!(i in 4 => { quad.lane_mut(i).copy_from_slice(&words[i].to_le_bytes()) });
+        quad
+    }
+
+    /// The first two lanes of `self` and the last two of `other`.
+    #[inline(always)]
+    fn splice(self, other: Self) -> Self {
+        let first_two = Self::new(self.token(), &[!0, !0, 0, 0]);
+        self & first_two | other & !first_two
+    }
 }
 
 impl<R: Shuffle> Quad for Lanes<R, 4> {

@@ -54,7 +54,7 @@ impl LaneCipher for Lea256 {
     }
 
     #[inline(always)]
-    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> Option<R> {
-        Some(quad::encrypt_once(key, block))
+    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> R {
+        quad::encrypt_once(key, block)
     }
 }

@@ -6,7 +6,7 @@
 
 use core::hint::black_box;
 
-use hbs_lanes::{Quad, RotateEach, unroll};
+use hbs_lanes::{RotateEach, unroll};
 
 use crate::rounds::{RHO, constants};
 
@@ -32,21 +32,21 @@ const CONSTANTS: [[[u32; 4]; 2]; 32] = {
 #[inline(always)]
 pub(crate) fn encrypt_once<R: RotateEach>([low, high]: [R; 2], block: R) -> R {
     let token = block.token();
-    let (mut t, first_two) = ([low; 2], quad::<R>(token, &[!0, !0, 0, 0]));
+    let mut t = [low; 2];
     unroll!(p in 2 => {
         let order = [p, p + 2, p, p + 2];
-        t[p] = low.pick(order) & first_two | high.pick(order) & !first_two;
+        t[p] = low.pick(order).splice(high.pick(order));
     });
     // A mask that the compiler knows becomes a blend. An unknown one merges with the XOR.
     let mut masks = [low; 4];
-    unroll!(i in 4 => { masks[i] = black_box(quad(token, &place([!0, !0, !0, 0], i))) });
+    unroll!(i in 4 => { masks[i] = black_box(R::new(token, &place([!0, !0, !0, 0], i))) });
 
     let mut x = block.pick([3, 0, 1, 2]);
     for constants in CONSTANTS.as_chunks::<4>().0 {
         unroll!(i in 4 => {
             unroll!(p in 2 => {
                 let rho = place([RHO[p], RHO[p + 2], RHO[p + 4], 0], i);
-                t[p] = (t[p] + quad(token, &constants[i][p])).rotl_each(rho);
+                t[p] = (t[p] + R::new(token, &constants[i][p])).rotl_each(rho);
             });
             // The mask leaves the sum for Y₃ as 0 + X₀.
             let left = (x.pick([1, 2, 3, 0]) ^ t[0]) & masks[i];
@@ -55,11 +55,4 @@ pub(crate) fn encrypt_once<R: RotateEach>([low, high]: [R; 2], block: R) -> R {
         });
     }
     x.pick([1, 2, 3, 0])
-}
-
-#[inline(always)]
-fn quad<R: Quad>(token: R::Token, words: &[u32; 4]) -> R {
-    let mut quad = R::zero(token);
-    unroll!(i in 4 => { quad.lane_mut(i).copy_from_slice(&words[i].to_le_bytes()) });
-    quad
 }

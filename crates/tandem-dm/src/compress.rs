@@ -43,12 +43,10 @@ pub(crate) fn compress_one<C: LaneCipher>(cpu: Cpu, state: &mut [Scalar; 8], blo
         use hbs_lanes::x86::{Avx2, Avx512, Xmm};
 
         type Row = Lanes<Xmm<Avx512>, 4>;
-        if let Some(token) = Avx512::new(cpu)
-            && token.run(#[inline(always)] || try_quads::<C, Row>(token, state, block)).is_some()
-        {
-            return;
+        if let Some(token) = Avx512::new(cpu) {
+            return token.run(#[inline(always)] || compress_quads::<C, Row>(token, state, block));
         }
-        // The same integer code, with the rotation of BMI2 that keeps its operand.
+        // Integer code, with the rotation of BMI2 that keeps its operand.
         if let Some(token) = Avx2::new(cpu) {
             return token.run(#[inline(always)] || compress::<C, _>(state, block));
         }
@@ -56,20 +54,19 @@ pub(crate) fn compress_one<C: LaneCipher>(cpu: Cpu, state: &mut [Scalar; 8], blo
     compress::<C, _>(state, block);
 }
 
-/// `compress` with H, G and B in a register each, if the cipher can work that way.
+/// `compress` with H, G and B in a register each.
 #[inline(always)]
 #[allow(dead_code, reason = "only x86 has such registers")]
-fn try_quads<C: LaneCipher, R: RotateEach>(
+fn compress_quads<C: LaneCipher, R: RotateEach>(
     token: R::Token,
     state: &mut [Scalar; 8],
     block: &[Scalar; 8],
-) -> Option<()> {
+) {
     let (h, g) = (R::gather(token, state), R::gather(token, &state[4..]));
     let b = R::gather(token, block);
 
-    let w = C::encrypt_quad([g, b], h)?;
-    let v = C::encrypt_quad([b, w], g)?;
+    let w = C::encrypt_quad([g, b], h);
+    let v = C::encrypt_quad([b, w], g);
     (h ^ w).scatter(state);
     (g ^ v).scatter(&mut state[4..]);
-    Some(())
 }

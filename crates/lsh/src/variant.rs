@@ -77,7 +77,9 @@ impl Variant {
         let mut table = [StepConstants([0; 64]); MAX_STEPS];
         let mut sc = self.first_constants;
         const_for!(j in self.steps => {
-            const_for!(i in 8 * bytes => { table[j].0[i] = sc[i / bytes].to_le_bytes()[i % bytes] });
+            const_for!(i in 8 * bytes => {
+                table[j].0[i] = sc[i / bytes].to_le_bytes()[i % bytes];
+            });
             sc = self.next_constants(sc);
         });
         table

@@ -2,8 +2,10 @@
 
 use core::marker::PhantomData;
 
+#[allow(unused_imports, reason = "only targets with SIMD have several lanes")]
+use hbs_lanes::Lanes;
 use hbs_lanes::{
-    Absorber, Cpu, Family, LaneCipher, LaneHash, Lanes, Secrecy, Token, Visitor, Word, digest_type,
+    Absorber, Cpu, Family, LaneCipher, LaneHash, Secrecy, Token, Visitor, Word, digest_type,
     dispatch,
 };
 

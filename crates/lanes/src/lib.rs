@@ -15,6 +15,8 @@
 //! - a `Token` proves that some CPU features exist, and runs code with them enabled;
 //! - a `Register` is one vector of an instruction set, and a `Word` views it as one word of many
 //!   independent messages, the *lanes*;
+//! - a `Quad` views a register as four words of one message instead;
+//! - a `LaneCipher` is a block cipher on words;
 //! - a `LaneHash` is a hash function on words, and a `Family` picks the best one for a `Cpu`.
 //!
 //! All `unsafe` code of the workspace's libraries is here.
@@ -22,10 +24,12 @@
 #![no_std]
 #![allow(unsafe_code)]
 
+mod block_cipher;
 mod cpu;
 mod hash;
 mod hasher;
 mod portable;
+mod quad;
 mod register;
 mod secret;
 mod token;
@@ -45,10 +49,12 @@ pub mod x86;
 pub use cpu::{Backend, Cpu, Feature};
 #[doc(hidden)]
 pub use {
+    block_cipher::{LaneCipher, Rounds, crypt_batch, crypt_block},
     digest,
     hash::{Absorber, Family, LaneHash, Midstate, Secrecy, Visitor},
     hasher::Hasher,
     portable::{Scalar8, Scalar32, Scalar64, Scalar128},
+    quad::{Quad, RotateEach},
     register::{AesRound, Register, Sha256Rounds, Shuffle},
     secret::{declassify, scrub_stack, stack_position},
     token::{Portable, Token},

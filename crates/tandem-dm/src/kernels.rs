@@ -1,0 +1,118 @@
+//! What K-XMSS and K-SPHINCS+ need. This may change in any release.
+
+use core::marker::PhantomData;
+
+#[allow(unused_imports, reason = "only targets with SIMD have several lanes")]
+use hbs_lanes::Lanes;
+use hbs_lanes::{
+    Absorber, Cpu, Family, LaneCipher, LaneHash, Secrecy, Token, Visitor, Word, digest_type,
+    dispatch,
+};
+
+use crate::compress::{BLOCK, OUTPUT, compress, initial};
+use crate::padding::{finish_fixed, mgf1};
+use crate::single::{Full, Single};
+
+/// The initial state H ‖ G of K-XMSS.
+pub const IV_X: [u8; 32] = *b"\x4a\x3a\x2a\x1a\x4b\x3b\x2b\x1b\x4c\x3c\x2c\x1c\x4d\x3d\x2d\x1d\
+                              \x12\x23\x31\x12\x31\x20\x29\x29\x21\x03\x94\x28\x3a\x2d\xfc\x2a";
+/// The initial state of K-SPHINCS+.
+pub const IV_0: [u8; 32] = [0; 32];
+
+digest_type! {
+    /// TDM-Full from [`IV_0`].
+    FullFromZero<C: LaneCipher>(Full<C> = |cpu| Full::new(cpu, IV_0)),
+    output: U32, block: U16
+}
+
+/// The kernels of TDM-Fixed, which only fills the last block with zeros. Their `expand` is MGF1
+/// over TDM-Full.
+///
+/// TDM-Fixed is not a general hash: M and M ‖ `00` mostly collide, and a digest can be extended.
+/// It is for inputs whose first bytes settle their length.
+pub struct Fixed<C> {
+    iv: [u8; OUTPUT],
+    cipher: PhantomData<fn() -> C>,
+}
+
+impl<C: LaneCipher> Fixed<C> {
+    /// The kernels that start from `iv`.
+    pub const fn new(iv: [u8; 32]) -> Self {
+        Self { iv, cipher: PhantomData }
+    }
+
+    fn visit_wide<const AVX2_SETS: usize>(&self, cpu: Cpu, visitor: impl Visitor) {
+        dispatch!(cpu, visitor, {
+            x86: [
+                Avx512 => |t| self.kernel::<Lanes<Zmm, 4>>(t),
+                Avx2 => |t| self.kernel::<Lanes<[Ymm; AVX2_SETS], 4>>(t),
+            ],
+            arm: [Neon => |t| self.kernel::<Lanes<[Q; 2], 4>>(t)],
+            portable: Single::<C, false>::new(cpu, self.iv),
+        })
+    }
+
+    #[allow(dead_code, reason = "only targets with SIMD have several lanes")]
+    fn kernel<W: Word>(&self, token: W::Token) -> Sliced<C, W> {
+        Sliced { token, iv: self.iv, cipher: PhantomData }
+    }
+}
+
+impl<C: LaneCipher> Family for Fixed<C> {
+    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        // A rotation takes two steps in AVX2, and a second set of lanes fills the wait if both fit
+        // in its 16 registers. NEON has 32, and AVX-512 keeps its ports busy with one set.
+        if const { 2 * C::REGISTERS < 16 } {
+            self.visit_wide::<2>(cpu, visitor);
+        } else {
+            self.visit_wide::<1>(cpu, visitor);
+        }
+    }
+
+    fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        visitor.visit(Single::<C, false>::new(cpu, self.iv));
+    }
+}
+
+/// TDM-Fixed with a register for each word of the state.
+struct Sliced<C, W: Word> {
+    token: W::Token,
+    iv: [u8; OUTPUT],
+    cipher: PhantomData<fn() -> C>,
+}
+
+impl<C: LaneCipher, W: Word> LaneHash for Sliced<C, W> {
+    type Word = W;
+    type State = [W; 8];
+    type Block = [W; 8];
+    const BLOCK: usize = BLOCK;
+    const OUTPUT: usize = OUTPUT;
+
+    #[inline(always)]
+    fn token(&self) -> W::Token {
+        self.token
+    }
+
+    #[inline(always)]
+    fn initial(&self) -> [W; 8] {
+        initial(self.token, &self.iv)
+    }
+
+    #[inline(never)]
+    fn compress(&self, state: &mut [W; 8], block: &[W; 8], _: u64) {
+        self.token.run(
+            #[inline(always)]
+            || compress::<C, W>(state, block),
+        );
+    }
+
+    #[inline(always)]
+    fn finish(input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
+        finish_fixed(input, digest, len);
+    }
+
+    #[inline(always)]
+    fn expand(input: Absorber<'_, Self>, counter: u32, output: &mut [W; 8]) {
+        mgf1(input, counter, output);
+    }
+}

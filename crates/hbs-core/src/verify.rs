@@ -49,23 +49,19 @@ impl dyn Verify {
         claims[0].valid.then_some(()).ok_or(Error::InvalidSignature)
     }
 
-    /// Verifies many signatures, and answers for each in order.
+    /// Decides the claims that could be made, and answers for all in order.
     #[cfg(feature = "alloc")]
-    pub fn verify_batch<'s, M: Message>(
+    pub fn decide_batch<'s, E: From<Error>>(
         &self,
         (compute, public_key): (Compute, &[u8]),
-        signed: impl IntoIterator<Item = (M, &'s [u8])>,
-        options: &Options<'_>,
-    ) -> alloc::vec::Vec<Result<(), Error>> {
+        attempts: impl Iterator<Item = Result<Claim<'s>, E>>,
+    ) -> alloc::vec::Vec<Result<(), E>> {
         let mut claims = alloc::vec::Vec::new();
-        let mut answers: alloc::vec::Vec<_> = (signed.into_iter())
-            .map(|(mut message, signature)| {
-                self.claim(public_key, &mut message, signature, options).map(|c| claims.push(c))
-            })
-            .collect();
+        let mut answers: alloc::vec::Vec<_> =
+            attempts.map(|attempt| attempt.map(|claim| claims.push(claim))).collect();
         self.decide(compute, public_key, &mut claims);
         for (answer, claim) in answers.iter_mut().filter(|answer| answer.is_ok()).zip(claims) {
-            *answer = claim.valid.then_some(()).ok_or(Error::InvalidSignature);
+            *answer = claim.valid.then_some(()).ok_or(Error::InvalidSignature.into());
         }
         answers
     }
@@ -154,7 +150,10 @@ impl<P: ParameterSet> VerifyingKey<P> {
         signed: impl IntoIterator<Item = (M, &'s [u8])>,
         options: &Options<'_>,
     ) -> alloc::vec::Vec<Result<(), Error>> {
-        P::VERIFIER.verify_batch((self.compute, self.as_bytes()), signed, options)
+        let claims = signed.into_iter().map(|(mut message, signature)| {
+            P::VERIFIER.claim(self.as_bytes(), &mut message, signature, options)
+        });
+        P::VERIFIER.decide_batch((self.compute, self.as_bytes()), claims)
     }
 }
 

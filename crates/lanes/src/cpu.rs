@@ -108,11 +108,10 @@ impl Cpu {
     /// Between them these reach every kernel that this processor can run.
     pub fn all() -> impl Iterator<Item = Self> {
         let fewer = |cpu: &Self| {
-            // VAES is no use without AES, so it goes first; the others are independent.
-            let next = if cpu.has(Feature::Vaes) {
-                cpu.without(Feature::Vaes).without(Feature::Gfni)
-            } else {
-                Self(cpu.backend().bits())
+            // VAES hides the kernels of AES-NI. No other feature hides another's.
+            let next = match cpu.backend() {
+                Backend::Avx2 if cpu.has(Feature::Vaes) => cpu.without(Feature::Vaes),
+                backend => Self(backend.bits()),
             };
             (next != *cpu).then_some(next)
         };

@@ -55,6 +55,12 @@ impl Cache {
         tree
     }
 
+    /// How many leaves of the tree of `site` there are so far.
+    pub fn built(&self, site: Site) -> u64 {
+        let tree = self.trees.iter().find(|tree| tree.site == site.of(Kind::Tree));
+        tree.map_or(0, |tree| tree.built.into())
+    }
+
     /// The root of the tree of `site`.
     pub fn root(&mut self, builder: &mut Builder<'_, '_>, site: Site, root: &mut [u8]) {
         root.copy_from_slice(self.whole(builder, site).top.root());

@@ -66,6 +66,11 @@ impl Scheme {
         1 << (self.hypertree.height as usize * self.layers())
     }
 
+    /// The leaves of one tree.
+    pub const fn tree_leaves(&self) -> u64 {
+        1 << self.hypertree.height
+    }
+
     /// The size of a signature.
     pub const fn signature_bytes(&self) -> usize {
         self.index_bytes + self.n() + self.hypertree.bytes()
@@ -76,6 +81,14 @@ impl Scheme {
         let height = self.hypertree.height;
         let leaf = (index & ((1 << height) - 1)) as u32;
         Site { layer: 0, tree: index >> height, leaf, kind: Kind::Chain }
+    }
+
+    /// The one-time keys that make the signature of `index`, from the bottom layer up.
+    #[cfg(feature = "alloc")]
+    pub(super) fn sites(&self, index: u64) -> impl Iterator<Item = Site> {
+        let above = |site: &Site| Some(self.hypertree.above(*site));
+        core::iter::successors(Some(self.site(index.min(self.capacity() - 1))), above)
+            .take(self.layers())
     }
 
     /// r = PRF(SK_PRF, toByte(index, 32)).

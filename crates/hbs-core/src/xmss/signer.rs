@@ -186,13 +186,17 @@ impl<S: Store> Signer<S> {
         let mut result = Ok(());
         self.seeds.build(progress, &mut |builder| {
             result = self.seeds.check_root(cache, builder);
-            let mut site = scheme.site(index.min(scheme.capacity() - 1));
-            for _ in 1..scheme.layers() {
+            for site in scheme.sites(index) {
                 cache.root(builder, site, &mut [0; 64][..scheme.n()]);
-                site = scheme.hypertree.above(site);
             }
         });
         result
+    }
+
+    /// The work of `warm_up`.
+    pub fn leaves_to_warm_up(&self, index: u64) -> Result<u64, Error> {
+        let (scheme, cache) = (self.seeds.scheme, &self.shared.lock()?.1);
+        Ok(scheme.sites(index).map(|site| scheme.tree_leaves() - cache.built(site)).sum())
     }
 
     /// The cache, if it has changed since it was imported or last exported.

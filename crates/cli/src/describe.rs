@@ -1,0 +1,84 @@
+//! `list` and `inspect`.
+
+use anyhow::{Result, ensure};
+use hbsig::{PublicKey, Set, Settings};
+use serde_json::{Map, Value, json};
+
+use crate::args::{Inspect, List};
+use crate::input::{is_standard, read_start, real};
+use crate::output::{print_json, print_table};
+use crate::passphrase::open_key;
+
+fn fields(set: &Set) -> Map<String, Value> {
+    let fields = [
+        ("set", json!(set.name())),
+        ("family", json!(set.family())),
+        ("stateful", json!(set.is_stateful())),
+        ("public_key_bytes", json!(set.public_key_bytes())),
+        ("signature_bytes", json!(set.signature_bytes())),
+        ("capacity", json!(set.capacity())),
+        ("takes_context", json!(set.takes_context())),
+        ("standing", json!(set.standing().to_string())),
+        ("strength_bits", json!(set.strength())),
+        ("warning", json!(set.warning())),
+    ];
+    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+pub fn list(args: &List) -> Result<()> {
+    let pattern = args.pattern.as_deref().unwrap_or_default();
+    let wanted = wildmatch::WildMatch::new_case_insensitive(&format!("*{pattern}*"));
+    let matches = |set: &Set| wanted.matches(set.name()) || wanted.matches(set.family());
+    let mut sets: Vec<_> = Set::all().filter(matches).collect();
+    if sets.is_empty() {
+        sets.extend(pattern.parse::<Set>());
+    }
+    if args.json {
+        return print_json(&sets.iter().map(fields).collect());
+    }
+    ensure!(!sets.is_empty(), "no set matches {pattern:?}");
+    let head = ["set", "public key", "signature", "signatures", "strength", "standing"];
+    let row = |set: &Set| {
+        let capacity = match set.capacity() {
+            None => "stateless".into(),
+            Some(count) if count.is_power_of_two() => format!("2^{}", count.ilog2()),
+            Some(count) => count.to_string(),
+        };
+        let sizes = [set.public_key_bytes().to_string(), set.signature_bytes().to_string()];
+        let strength = format!("{} bits{}", set.strength(), set.warning().map_or("", |_| " (!)"));
+        [&[set.to_string()][..], &sizes, &[capacity, strength, set.standing().to_string()]].concat()
+    };
+    print_table(&[vec![head.map(String::from).to_vec()], sets.iter().map(row).collect()].concat())
+}
+
+pub fn inspect(args: &Inspect) -> Result<()> {
+    // The file is read twice: once to see what it is, and once as that.
+    ensure!(!is_standard(&args.file), "inspect takes a file, not standard input");
+    let kind = hbsig::identify(&read_start(&args.file, 1 << 20)?);
+    let (key, usage) = if kind.is_some_and(hbsig::Kind::is_secret) {
+        let file = open_key(&args.file, &args.passphrase, Settings::new())?;
+        (file.secret_key().public_key()?, file.usage()?)
+    } else {
+        (PublicKey::open(real(&args.file))?, None)
+    };
+
+    let mut fields = fields(key.set());
+    let kind = kind.map_or("a public key".into(), |kind| kind.to_string());
+    fields.insert("kind".into(), kind.trim_start_matches("a ").into());
+    fields.insert("prehash".into(), json!(key.prehash().map(hbsig::PreHash::name)));
+    fields.insert("public_key".into(), hex::encode(key.as_bytes()).into());
+    if let Some(usage) = usage {
+        let counts =
+            [("used", usage.used), ("remaining", usage.remaining), ("next_index", usage.next)];
+        fields.extend(counts.map(|(name, count)| (name.into(), count.into())));
+    }
+    if args.json {
+        return print_json(&fields.into());
+    }
+    let row = |(name, value): (String, Value)| {
+        vec![name.replace('_', " ") + ":", value.as_str().map_or(value.to_string(), String::from)]
+    };
+    print_table(
+        &fields.into_iter().filter(|(_, value)| !value.is_null()).map(row).collect::<Vec<_>>(),
+    )
+}

@@ -1,0 +1,67 @@
+//! Passphrases: from a file, the environment or a prompt.
+
+use std::io::IsTerminal;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use hbsig::{KeyFile, Settings};
+use zeroize::Zeroizing;
+
+use crate::args::{NewKey, Passphrase};
+use crate::input::{is_standard, read_small, real};
+use crate::output::show;
+
+const OPTIONS: &str = "give --passphrase-file or --passphrase-env, or run on a terminal";
+
+fn given(args: &Passphrase) -> Result<Option<Zeroizing<String>>> {
+    if let Some(path) = &args.passphrase_file {
+        let text = hbsig::decode_text(&read_small(path)?);
+        let line = text.lines().next().unwrap_or_default();
+        ensure!(!line.contains(char::REPLACEMENT_CHARACTER), "{}: not UTF-8 text", show(path));
+        return Ok(Some(line.to_owned().into()));
+    }
+    let Some(name) = &args.passphrase_env else { return Ok(None) };
+    // The name is not repeated: it may be a passphrase that was put there by mistake.
+    let value = std::env::var(name).ok();
+    Ok(Some(value.context("the variable of --passphrase-env is not set, or is not UTF-8")?.into()))
+}
+
+fn ask(prompt: &str) -> Result<Zeroizing<String>> {
+    Ok(rpassword::prompt_password(prompt).context("reading the passphrase")?.into())
+}
+
+/// Adds the passphrase of a key that is about to be written, if it is to have one.
+pub fn for_new_key(args: &NewKey, settings: Settings) -> Result<Settings> {
+    let passphrase = match given(&args.passphrase)? {
+        Some(passphrase) => passphrase,
+        None if !args.encrypt => return Ok(settings),
+        None if !std::io::stderr().is_terminal() => {
+            bail!("--encrypt needs a passphrase: {OPTIONS}")
+        }
+        None => {
+            let passphrase = ask("New passphrase: ")?;
+            ensure!(passphrase == ask("The same again: ")?, "the passphrases differ");
+            passphrase
+        }
+    };
+    ensure!(!passphrase.is_empty(), "the passphrase is empty");
+    Ok(settings.passphrase(passphrase.as_bytes()))
+}
+
+/// Opens a secret key, and asks for its passphrase if it turns out to need one.
+pub fn open_key(path: &Path, args: &Passphrase, settings: Settings) -> Result<KeyFile> {
+    let passphrase = match given(args)? {
+        Some(passphrase) => passphrase,
+        None => match KeyFile::open(real(path), &settings) {
+            Err(error) if matches!(error.cause(), hbsig::Error::PassphraseNeeded) => {
+                ensure!(
+                    std::io::stderr().is_terminal() && !is_standard(path),
+                    "{error}: {OPTIONS}"
+                );
+                ask(&format!("Passphrase of {}: ", show(path)))?
+            }
+            other => return Ok(other?),
+        },
+    };
+    Ok(KeyFile::open(real(path), &settings.passphrase(passphrase.as_bytes()))?)
+}

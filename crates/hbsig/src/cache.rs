@@ -1,0 +1,47 @@
+//! `X.key.cache`: tree nodes that save time.
+//!
+//! A wrong cached root would make a one-time key sign twice, so the file carries a MAC under a key
+//! that only the secret key gives. A file that fails it is ignored and rebuilt.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+
+use hmac::Mac;
+
+use crate::SecretKey;
+use crate::disk::{Access, Draft};
+use crate::store::{Authenticator, TAG_BYTES};
+
+pub(crate) const HEADER: &[u8] = b"HBSIG CACHE\0\x01";
+
+pub(crate) struct CacheFile {
+    path: PathBuf,
+    mac: Authenticator,
+}
+
+impl CacheFile {
+    pub fn new(path: PathBuf, key: &SecretKey) -> Self {
+        Self { path, mac: Authenticator::new(HEADER, &[key.set.name().as_bytes(), key.as_bytes()]) }
+    }
+
+    /// The contents, if the file is there, is this key's, and holds no more than `limit` bytes.
+    pub fn load(&self, limit: u64) -> Option<Vec<u8>> {
+        // Opening a pipe would block.
+        let metadata = self.path.metadata().ok().filter(|metadata| metadata.is_file())?;
+        let len = metadata.len().checked_sub((HEADER.len() + TAG_BYTES) as u64)?;
+        let mut file = File::open(&self.path).ok().filter(|_| len <= limit)?;
+        let (mut head, mut body) = ([0; HEADER.len() + TAG_BYTES], vec![0; len.try_into().ok()?]);
+        file.read_exact(&mut head).and_then(|()| file.read_exact(&mut body)).ok()?;
+        self.mac.of(&body).verify_slice(head.strip_prefix(HEADER)?).ok().map(|()| body)
+    }
+
+    /// A failure costs only time later, so it must not fail a signature.
+    pub fn save(&self, body: &[u8]) {
+        let head = [HEADER, &self.mac.of(body).finalize().into_bytes()].concat();
+        let _ = Draft::with(&self.path, Access::Private, &head).and_then(|mut draft| {
+            draft.write(body)?;
+            draft.replace()
+        });
+    }
+}

@@ -1,0 +1,115 @@
+//! Known-answer tests, in the form that `vectors/README.md` describes.
+
+mod primitives;
+mod signatures;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use hbsig::Cpu;
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    kind: String,
+    set: String,
+    #[serde(rename = "source")]
+    _source: Option<String>,
+    params: Option<Value>,
+    cases: Vec<Value>,
+}
+
+/// Bytes written in hex.
+#[derive(Clone, Deserialize, PartialEq)]
+struct Hex(#[serde(with = "hex")] Vec<u8>);
+
+impl std::ops::Deref for Hex {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+fn parse<T: DeserializeOwned>(case: &Value) -> Result<T> {
+    let mut case = case.clone();
+    case.as_object_mut().and_then(|fields| fields.remove("trace"));
+    Ok(serde_json::from_value(case)?)
+}
+
+fn expect(what: &str, found: &[u8], expected: &[u8]) -> Result<()> {
+    ensure!(found == expected, "wrong {what}: {:.64}…", hex::encode(found));
+    Ok(())
+}
+
+/// Checks every case, prints the failures and the count, and says whether all passed.
+pub fn run(mut paths: Vec<PathBuf>, best: bool) -> bool {
+    if paths.is_empty() {
+        paths.push(crate::root().join("vectors"));
+    }
+    let cpus: Vec<_> = if best { vec![Cpu::detect()] } else { Cpu::all().collect() };
+    println!("kernels: {}", cpus.iter().map(Cpu::to_string).collect::<Vec<_>>().join(", "));
+
+    let (mut files, mut outcomes) = (Vec::new(), Vec::new());
+    for path in &paths {
+        let before = files.len();
+        let found = collect(path, &mut files).map(|()| files.len() > before);
+        if !matches!(found, Ok(true)) {
+            let error = found.err().unwrap_or_else(|| anyhow!("no vector files"));
+            outcomes.push(Err(error.context(path.display().to_string())));
+        }
+    }
+    outcomes.par_extend(files.par_iter().with_max_len(1).flat_map_iter(|path| {
+        let outcomes = check_file(path, &cpus).unwrap_or_else(|error| vec![Err(error)]);
+        outcomes.into_iter().map(|outcome| outcome.with_context(|| path.display().to_string()))
+    }));
+
+    let failures: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
+    failures.iter().for_each(|error| println!("FAILED {error:#}"));
+    println!("{} passed, {} failed", outcomes.len() - failures.len(), failures.len());
+    failures.is_empty()
+}
+
+fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
+    if !path.metadata()?.is_dir() {
+        files.push(path.into());
+        return Ok(());
+    }
+    let mut entries =
+        path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    entries.sort();
+    entries.retain(|path| path.is_dir() || path.extension().is_some_and(|e| e == "json"));
+    entries.iter().try_for_each(|path| collect(path, files))
+}
+
+/// One outcome for each case.
+fn check_file(path: &Path, cpus: &[Cpu]) -> Result<Vec<Result<()>>> {
+    let file: File = serde_json::from_str(&hbsig::decode_text(&std::fs::read(path)?))?;
+    ensure!(!file.cases.is_empty(), "no cases");
+    let check = |case: &Value, cpu: Cpu| {
+        let check = AssertUnwindSafe(|| check_case(&file, case, cpu));
+        catch_unwind(check).unwrap_or_else(|_| Err(anyhow!("panicked")))
+    };
+    let outcome = |(i, case)| {
+        let on = |&cpu: &Cpu| check(case, cpu).with_context(|| format!("case {i} on {cpu}"));
+        cpus.iter().try_for_each(on)
+    };
+    Ok(file.cases.iter().enumerate().map(outcome).collect())
+}
+
+fn check_case(file: &File, case: &Value, cpu: Cpu) -> Result<()> {
+    ensure!(file.params.is_none(), "unknown field `params`");
+    match &*file.kind {
+        "hash" => primitives::hash(&file.set, &parse(case)?, cpu),
+        "cipher" => primitives::cipher(&file.set, &parse(case)?, cpu),
+        "sphincs" => signatures::sphincs(&file.set.parse()?, &parse(case)?, cpu),
+        "xmss" => signatures::xmss(&file.set.parse()?, &parse(case)?, cpu),
+        "verify" => signatures::verify(&file.set.parse()?, &parse(case)?, cpu),
+        other => bail!("unknown kind {other:?}"),
+    }
+}

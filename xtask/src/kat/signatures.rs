@@ -1,0 +1,114 @@
+//! Cases of the kinds `sphincs`, `xmss` and `verify`.
+
+use anyhow::{Context, Result, bail, ensure};
+use hbsig::store::hazmat::MemoryStore;
+use hbsig::{Compute, Cpu, Options, PreHash, PublicKey, SchemeError, SecretKey, Set, Settings};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::{Hex, expect};
+
+/// The fields of all three kinds. Each check refuses those that are not its own.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    seed: Option<Hex>,
+    pk: Hex,
+    index: Option<u64>,
+    msg: Option<Hex>,
+    opt_rand: Option<Hex>,
+    context: Option<Hex>,
+    prehash: Option<String>,
+    internal: Option<bool>,
+    sig: Option<Hex>,
+    sig_sha256: Option<Hex>,
+    valid: Option<bool>,
+    why: Option<String>,
+}
+
+impl Case {
+    /// What is signed, and how.
+    fn request(&self) -> Result<(Vec<u8>, Options<'_>)> {
+        let (mut message, mut options) = (self.msg.clone().context("no `msg`")?.0, Options::new());
+        if let Some(context) = &self.context {
+            options = options.context(context);
+        }
+        if let Some(name) = &self.prehash {
+            let hash =
+                *PreHash::ALL.iter().find(|h| h.name() == name).context("unknown pre-hash")?;
+            (message, options) = (hbsig::prehash(hash, &message)?, options.prehashed(hash));
+        }
+        if self.internal == Some(true) {
+            ensure!(self.prehash.is_none(), "`internal` with `prehash`");
+            options = options.unframed();
+        }
+        Ok((message, options))
+    }
+
+    /// The key, checked against `pk`, unless the case is about nothing more.
+    fn key(&self, set: &Set, cpu: Cpu) -> Result<Option<SecretKey>> {
+        ensure!(self.valid.is_none() && self.why.is_none(), "a field of the kind `verify`");
+        let settings = settings(cpu);
+        let key = SecretKey::from_seed(set, self.seed.as_ref().context("no `seed`")?, &settings)?;
+        expect("public key", key.public_key()?.as_bytes(), &self.pk)?;
+        let signs = [&self.msg, &self.sig, &self.sig_sha256].iter().any(|field| field.is_some());
+        Ok(signs.then_some(key))
+    }
+
+    fn check_signature(&self, set: &Set, cpu: Cpu, signature: &[u8]) -> Result<()> {
+        expect_signature(signature, &self.sig, &self.sig_sha256)?;
+        let (message, options) = self.request()?;
+        let key = PublicKey::from_bytes(set, &self.pk)?.with_compute(Compute::new().on(cpu));
+        Ok(key.verify(&message, signature, &options)?)
+    }
+}
+
+fn settings(cpu: Cpu) -> Settings {
+    Settings::new().compute(Compute::new().on(cpu)).work_ahead(false)
+}
+
+pub fn expect_signature(found: &[u8], sig: &Option<Hex>, sig_sha256: &Option<Hex>) -> Result<()> {
+    ensure!(sig.is_some() || sig_sha256.is_some(), "no `sig` or `sig_sha256`");
+    sig.iter().try_for_each(|sig| expect("signature", found, sig))?;
+    sig_sha256
+        .iter()
+        .try_for_each(|digest| expect("signature hash", &Sha256::digest(found), digest))
+}
+
+pub fn sphincs(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
+    ensure!(!set.is_stateful() && case.index.is_none(), "not a case of SPHINCS+");
+    let Some(key) = case.key(set, cpu)? else { return Ok(()) };
+    let (message, options) = case.request()?;
+    let options = case.opt_rand.as_ref().map_or(options.deterministic(), |r| options.randomness(r));
+    case.check_signature(set, cpu, &key.into_signer()?.sign(&message, &options)?)
+}
+
+pub fn xmss(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
+    ensure!(set.family().ends_with("XMSS") && case.opt_rand.is_none(), "not a case of XMSS");
+    let Some(key) = case.key(set, cpu)? else { return Ok(()) };
+    let (index, (message, options)) = (case.index.context("no `index`")?, case.request()?);
+    let signer = key.into_signer_with(MemoryStore::new(index..index.saturating_add(1)))?;
+    case.check_signature(set, cpu, &signer.sign(&message, &options)?)
+}
+
+pub fn verify(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
+    let signing = [&case.seed, &case.opt_rand, &case.sig_sha256].iter().any(|f| f.is_some());
+    ensure!(!signing && case.index.is_none(), "a field of another kind");
+    let (message, options) = case.request()?;
+    let signature = case.sig.as_ref().context("no `sig`")?;
+    let answer = PublicKey::from_bytes(set, &case.pk).and_then(|key| {
+        key.with_compute(Compute::new().on(cpu)).verify(&message, signature, &options)
+    });
+    let valid = match answer {
+        Ok(()) => true,
+        Err(hbsig::Error::Scheme(
+            SchemeError::InvalidSignature
+            | SchemeError::ContextTooLong
+            | SchemeError::Length { .. },
+        )) => false,
+        Err(error) => bail!(error),
+    };
+    let why = case.why.as_deref().unwrap_or_default();
+    ensure!(valid == case.valid.context("no `valid`")?, "answered {valid} ({why})");
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! Upkeep commands: `cargo xtask --help`.
+
+mod kat;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    /// Check known answers on every kernel that this processor can run
+    Kat {
+        /// Files or folders [default: vectors/]
+        paths: Vec<PathBuf>,
+        /// Use only the processor's best kernels, for keys that take minutes to make
+        #[arg(long)]
+        best: bool,
+    },
+}
+
+/// The top of the workspace.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let passed = match Task::parse() {
+        Task::Kat { paths, best } => kat::run(paths, best),
+    };
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -25,6 +25,13 @@ pub trait LaneHash: Sized {
     /// The state before any input.
     fn initial(&self) -> Self::State;
 
+    /// Lets the kernel work ahead. The caller promises that `state` is equal in all lanes, and that
+    /// every later block at byte `offset`, padded or not, is absorbed into this same state.
+    #[inline(always)]
+    fn prepare(&mut self, state: &Self::State, offset: u64) {
+        let _ = (state, offset);
+    }
+
     /// Absorbs the block that starts at byte `offset` of the messages.
     fn compress(&self, state: &mut Self::State, block: &Self::Block, offset: u64);
 

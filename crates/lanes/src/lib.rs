@@ -35,6 +35,8 @@ mod word;
 #[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"))]
 #[doc(hidden)]
 pub mod arm;
+#[doc(hidden)]
+pub mod bytes;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod testing;

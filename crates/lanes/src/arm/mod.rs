@@ -1,5 +1,6 @@
 //! 64-bit ARM: tokens, and the NEON register.
 
+mod bytes;
 mod special;
 mod vector;
 

@@ -1,5 +1,6 @@
 //! x86-64: tokens, and registers of 16, 32 and 64 bytes.
 
+mod bytes;
 mod special;
 mod vector;
 

@@ -1,0 +1,51 @@
+//! What the signature crates use. It may change in any release.
+
+use hbs_lanes::bytes::Swar;
+use hbs_lanes::{Cpu, Family, Feature, Portable, Secrecy, Visitor, digest_type, dispatch};
+
+use crate::serial::Serial;
+use crate::sliced::Sliced;
+
+macro_rules! family {
+    ($(#[$doc:meta])* $name:ident, columns: $columns:literal) => {
+        $(#[$doc])*
+        pub struct $name;
+
+        impl Family for $name {
+            fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+                // A verifier leaves lanes idle, and only GFNI is fast enough to make up for that.
+                if secrecy == Secrecy::Public && !cpu.has(Feature::Gfni) {
+                    return self.serial(cpu, secrecy, visitor);
+                }
+                const BLOCK: usize = 8 * $columns;
+                dispatch!(cpu, visitor, {
+                    x86: [Avx2 => |t| Sliced::<Ymm, BLOCK>(t, cpu)],
+                    arm: [Neon => |t| Sliced::<Q, BLOCK>(t, cpu)],
+                    portable: Sliced::<Swar, BLOCK>(Portable, cpu),
+                })
+            }
+
+            fn serial<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+                visitor.visit(Serial::<$columns, { 4 * $columns }>::new(cpu, secrecy));
+            }
+        }
+    };
+}
+
+family! {
+    /// The kernels of Kupyna-256.
+    Kupyna256, columns: 8
+}
+family! {
+    /// The kernels of Kupyna-512.
+    Kupyna512, columns: 16
+}
+
+digest_type! {
+    /// Kupyna-256 in constant time.
+    SecretKupyna256(Serial<8, 32> = Serial::secret), output: U32, block: U64
+}
+digest_type! {
+    /// Kupyna-512 in constant time.
+    SecretKupyna512(Serial<16, 64> = Serial::secret), output: U64, block: U128
+}

@@ -1,0 +1,56 @@
+//! What the signature crates use. It may change in any release.
+
+use hbs_lanes::{Cpu, Family, Feature, Secrecy, Visitor, digest_type, dispatch};
+
+use crate::serial::Serial;
+
+macro_rules! family {
+    ($(#[$doc:meta])* $name:ident, output: $output:literal) => {
+        $(#[$doc])*
+        pub struct $name;
+
+        impl Family for $name {
+            fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+                // A verifier leaves lanes idle, and only GFNI is fast enough to make up for that.
+                if secrecy == Secrecy::Public && !cpu.has(Feature::Gfni) {
+                    return self.serial(cpu, secrecy, visitor);
+                }
+                dispatch!(cpu, visitor, {
+                    x86: [Avx2 => |t| crate::sliced::Sliced::<Ymm, $output>::new(t, cpu)],
+                    arm: [Neon => |t| crate::sliced::Sliced::<Q, $output>::new(t, cpu)],
+                    portable: Serial::<$output>::new(cpu, secrecy),
+                })
+            }
+
+            fn serial<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+                visitor.visit(Serial::<$output>::new(cpu, secrecy));
+            }
+        }
+    };
+}
+
+family! {
+    /// The kernels of Streebog-256.
+    Streebog256, output: 32
+}
+family! {
+    /// The kernels of Streebog-512.
+    Streebog512, output: 64
+}
+
+digest_type! {
+    /// Streebog-256 in constant time.
+    SecretStreebog256(Serial<32> = Serial::secret), output: U32, block: U64
+}
+digest_type! {
+    /// Streebog-512 in constant time.
+    SecretStreebog512(Serial<64> = Serial::secret), output: U64, block: U64
+}
+digest_type! {
+    /// Streebog-256 by the fastest kernel, which may look up tables by the bytes of the message.
+    PublicStreebog256(Serial<32> = Serial::public), output: U32, block: U64
+}
+digest_type! {
+    /// Streebog-512 by the fastest kernel, which may look up tables by the bytes of the message.
+    PublicStreebog512(Serial<64> = Serial::public), output: U64, block: U64
+}

@@ -1,10 +1,11 @@
 //! One message in constant time, with 16 whole columns in two AVX-512 registers.
 
-use hbs_lanes::bytes::{Bytes, word_of};
+use hbs_lanes::bytes::word_of;
 use hbs_lanes::x86::{Avx512Gfni, Zmm};
 use hbs_lanes::{Register, Token, const_for, unroll};
 
 use crate::constants::{Q_ADDEND, SBOXES};
+use crate::round::mixed_row;
 use crate::serial::{SHAPES, Shape};
 
 type V = Zmm<Avx512Gfni>;
@@ -22,17 +23,18 @@ struct Layout {
     shift: [u8; 128],
 }
 
-/// Where the byte in `row` of `column` is while it goes through its S-box. Each half of a register
-/// needs one box, which halves the look-ups.
+/// Where the byte in `row` of `column` is after `sort`.
 const fn sorted(row: usize, column: usize) -> usize {
-    32 * (row % 4) + 16 * (row / 4) + column
+    64 * (row / 2 % 2) + 8 * (column % 8) + (row & 5) + 2 * (column / 8)
 }
 
-static SORT: [u8; 128] = {
-    let mut indices = [0; 128];
-    const_for!(n in 0, 128 => { indices[sorted(n % 8, n / 8)] = n as u8 });
-    indices
-};
+/// Gathers the bytes for boxes 0 and 1 in one register and those for boxes 2 and 3 in the other,
+/// which halves the look-ups.
+#[inline(always)]
+fn sort([a, b]: [V; 2]) -> [V; 2] {
+    let (low, high) = (V::splat::<4>(a.token(), 0xffff), V::splat::<4>(a.token(), 0xffff_0000));
+    [a.and(low).or(b.shl::<4>(16)), a.shr::<4>(16).or(b.and(high))]
+}
 
 static LAYOUTS: [Layout; 3] = [layout(&SHAPES[0]), layout(&SHAPES[1]), layout(&SHAPES[2])];
 
@@ -62,16 +64,15 @@ pub fn permute(token: Avx512Gfni, shape: usize, columns: &mut [u64; 16]) {
             let q_columns = <[V; 2]>::load(token, &layout.q_columns);
             let top_row = Register::splat::<8>(token, 0xff << 56);
             let addend = Register::splat::<8>(token, Q_ADDEND.into());
-            let upper_half = V::load(token, [[0; 32], [0xff; 32]].as_flattened());
+            let odd_rows = V::splat::<4>(token, 0xff00_ff00);
             for r in 0..SHAPES[shape].rounds {
                 let constant = constants.xor(Register::splat::<1>(token, r as u128));
                 x = x.xor(constant.and(p_rows));
                 x = x.add::<8>(constant.and(top_row).or(addend).and(q_columns));
-                let mut y = x;
+                let mut y = sort(x);
                 unroll!(k in 2 => {
-                    let rows = V::pick_from(x, V::load(token, &SORT[64 * k..]));
-                    let (low, high) = (&SBOXES[2 * k], &SBOXES[2 * k + 1]);
-                    y[k] = upper_half.select(rows.through(low), rows.through(high));
+                    let (even, odd) = (&SBOXES[2 * k], &SBOXES[2 * k + 1]);
+                    y[k] = odd_rows.select(y[k].through(even), y[k].through(odd));
                 });
                 unroll!(k in 2 => {
                     x[k] = mix(V::pick_from(y, V::load(token, &layout.shift[64 * k..])));
@@ -86,12 +87,15 @@ pub fn permute(token: Avx512Gfni, shape: usize, columns: &mut [u64; 16]) {
 #[inline(always)]
 fn mix(x: V) -> V {
     let pairs = x.xor(up(x, 1));
-    let fours = up(x, 4).double().xor(up(x, 2)).xor(up(x, 7)).xor(up(pairs, 5));
-    let twos = fours.double().xor(up(pairs, 5));
-    twos.double().xor(pairs).xor(up(pairs, 2)).xor(up(x, 6))
+    mixed_row(
+        #[inline(always)]
+        |t| up(x, t),
+        #[inline(always)]
+        |t| up(pairs, t),
+    )
 }
 
 #[inline(always)]
-fn up(x: V, rows: u32) -> V {
-    x.rotl::<8>(64 - 8 * rows)
+fn up(x: V, rows: usize) -> V {
+    if rows == 0 { x } else { x.rotl::<8>(64 - 8 * rows as u32) }
 }

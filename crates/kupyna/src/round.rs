@@ -24,19 +24,28 @@ pub fn add_q_constant<V: Bytes>(x: &mut [V; 8], top: V, skip: V) {
 /// Puts each row through its S-box.
 #[inline(always)]
 pub fn substitute<V: Bytes>(x: &mut [V; 8]) {
-    unroll!(i in 4 => { [x[i], x[i + 4]] = V::substitute([x[i], x[i + 4]], &SBOXES[i]) });
+    // With GFNI all four boxes fit in registers. Elsewhere, known tables would only be spilled.
+    let boxes = if V::MULTIPLIES { &SBOXES } else { core::hint::black_box(&SBOXES) };
+    unroll!(i in 4 => { [x[i], x[i + 4]] = V::substitute([x[i], x[i + 4]], &boxes[i]) });
 }
 
-/// Multiplies each column by the matrix of `MIX`, by Horner's rule over the bits of its entries.
+/// Multiplies each column by the matrix of `MIX`.
 #[inline(always)]
 pub fn mix<V: Bytes>(x: &[V; 8]) -> [V; 8] {
     let (mut pairs, mut mixed) = (*x, *x);
     unroll!(i in 8 => { pairs[i] = x[i].xor(x[(i + 1) % 8]) });
-    unroll!(i in 8 => {
-        let (row, pair) = (|t: usize| x[(i + t) % 8], |t: usize| pairs[(i + t) % 8]);
-        let fours = row(4).double().xor(row(2)).xor(row(7)).xor(pair(5));
-        let twos = fours.double().xor(pair(5));
-        mixed[i] = twos.double().xor(pair(0)).xor(pair(2)).xor(row(6));
-    });
+    unroll!(i in 8 => { mixed[i] = mixed_row(|t| x[(i + t) % 8], |t| pairs[(i + t) % 8]) });
     mixed
+}
+
+/// The sum of `MIX[t]` times `row(t)`, where `pair(t)` is `row(t) ^ row(t + 1)`.
+#[inline(always)]
+pub fn mixed_row<V: Bytes>(row: impl Fn(usize) -> V, pair: impl Fn(usize) -> V) -> V {
+    let ones = pair(0).xor(pair(2)).xor(row(6));
+    let (fours, sixes) = (row(4).double().xor(row(2)).xor(row(7)), pair(5));
+    if V::MULTIPLIES {
+        ones.xor(sixes.times::<6>()).xor(fours.times::<4>())
+    } else {
+        ones.xor(fours.xor(sixes).double().xor(sixes).double())
+    }
 }

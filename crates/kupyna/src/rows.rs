@@ -43,7 +43,8 @@ pub fn permute<R: Row>(token: R::Token, shape: &Shape, columns: &mut [u64; 16]) 
             x = transpose::<R, 8>(x);
             let in_p = R::load(token, &shape.in_p);
             for r in 0..shape.rounds {
-                let constant = R::load(token, &shape.constants).xor(R::splat::<1>(token, r as u128));
+                let constant =
+                    R::load(token, &shape.constants).xor(R::splat::<1>(token, r as u128));
                 let for_p = constant.and(in_p);
                 x[0] = x[0].xor(for_p);
                 if shape.in_p[15] == 0 {
@@ -54,7 +55,7 @@ pub fn permute<R: Row>(token: R::Token, shape: &Shape, columns: &mut [u64; 16]) 
                 x = mix(&x);
             }
             x = transpose::<R, 8>(x);
-            unroll!(j in 8 => { [columns[j], columns[j + 8]] = [word_of(x[j], 0), word_of(x[j], 1)] });
+            unroll!(j in 16 => { columns[j] = word_of(x[j % 8], j / 8) });
         },
     );
 }

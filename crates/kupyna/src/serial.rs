@@ -2,8 +2,7 @@
 
 use hbs_lanes::bytes::Swar;
 use hbs_lanes::{
-    Absorber, Cpu, Feature, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token, const_for, on_arm,
-    on_x86,
+    Absorber, Cpu, Feature, LaneHash, Lanes, Portable, Scalar64, Secrecy, const_for, on_arm, on_x86,
 };
 
 use crate::constants::{rounds, source};
@@ -128,7 +127,7 @@ impl<const C: usize, const OUTPUT: usize> LaneHash for Serial<C, OUTPUT> {
         let mut both: [[u64; C]; 2] =
             [core::array::from_fn(|j| (h[j] ^ m[j]).0.get()), m.map(|column| column.0.get())];
         if self.by_tables {
-            both = [tables_vartime::p(both[0]), tables_vartime::q(both[1])];
+            both = tables_vartime::p_and_q(&both);
         } else {
             let shapes: &[usize] = if C == 8 { &[SMALL_P_AND_Q] } else { &[LARGE_P, LARGE_Q] };
             for (x, &shape) in both.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(shapes) {
@@ -159,7 +158,7 @@ fn column(value: u64) -> Column {
 fn permute(cpu: Cpu, shape: usize, x: &mut [u64; 16]) {
     let _ = cpu;
     on_x86! {
-        use hbs_lanes::x86::{Avx2, Avx512Gfni, Xmm};
+        use hbs_lanes::{Token as _, x86::{Avx2, Avx512Gfni, Xmm}};
         if let Some(token) = Avx512Gfni::new(cpu) {
             return crate::gfni::permute(token, shape, x);
         }
@@ -168,7 +167,7 @@ fn permute(cpu: Cpu, shape: usize, x: &mut [u64; 16]) {
         }
     }
     on_arm! {
-        use hbs_lanes::arm::{Neon, Q};
+        use hbs_lanes::{Token as _, arm::{Neon, Q}};
         if let Some(token) = Neon::new(cpu) {
             return rows::permute::<Q>(token, &SHAPES[shape], x);
         }

@@ -53,13 +53,9 @@ impl<R: Plane, const B: usize> LaneHash for Sliced<R, B> {
         pad(&mut input);
         // The block is spent, and serves as room for the half of P(h) ^ h that may be wanted.
         let (h, sum) = (&input.midstate.state, &mut input.midstate.block);
-        for i in B / 2..B / 2 + len {
-            sum[i] = h[i];
-        }
+        sum[B / 2..][..len].copy_from_slice(&h[B / 2..][..len]);
         R::add_permuted(input.hash.1, Permutation::P, h, sum, B / 16..B / 16 + len.div_ceil(8));
-        for i in 0..len {
-            digest[i] = sum[B / 2 + i];
-        }
+        digest[..len].copy_from_slice(&sum[B / 2..][..len]);
     }
 }
 
@@ -150,9 +146,9 @@ fn add_permuted<R: Register, V: Bytes + Pack<R>, const B: usize>(
                     Permutation::Q => add_q_constant(&mut x, constant, V::zero(token)),
                 }
             }
-            for p in 0..V::PLANES {
-                unroll!(i in 8 => { to[8 * ((j + p) % columns) + i] = Lanes(x[i].plane(p)) });
-            }
+            unroll!(i in 8 => {
+                x[i].unpack(|p, plane| to[8 * ((j + p) % columns) + i] = Lanes(plane));
+            });
         }
         (from, to) = (to, from);
     }

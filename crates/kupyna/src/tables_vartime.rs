@@ -1,7 +1,7 @@
 //! One message by table look-ups, whose addresses give the message away.
 
-use hbs_lanes::bytes::multiply;
-use hbs_lanes::{const_for, unroll};
+use hbs_lanes::bytes::{Indices, accumulate, multiply};
+use hbs_lanes::const_for;
 
 use crate::constants::{MIX, Q_ADDEND, SBOXES, rounds, source};
 use crate::serial::Permutation;
@@ -21,35 +21,55 @@ static TABLES: [[u64; 256]; 8] = {
 };
 
 #[inline(never)]
-pub fn p<const C: usize>(x: [u64; C]) -> [u64; C] {
-    permute(x, |column, j, r| column ^ u64::from(Permutation::P.constant(C, j)) ^ r)
-}
-
-#[inline(never)]
-pub fn q<const C: usize>(x: [u64; C]) -> [u64; C] {
-    permute(x, |column, j, r| {
-        let top = u64::from(Permutation::Q.constant(C, j));
-        column.wrapping_add((Q_ADDEND | top << 56) + (r << 56))
-    })
-}
-
-#[inline(always)]
-fn permute<const C: usize>(
-    mut x: [u64; C],
-    with_constant: impl Fn(u64, usize, u64) -> u64,
-) -> [u64; C] {
+pub fn p<const C: usize>(mut x: [u64; C]) -> [u64; C] {
+    let mut columns = Indices::ZERO;
     for r in 0..rounds(C) as u64 {
-        let mut y = [0; C];
-        unroll!(j in 16 => {
-            if j < C {
-                let column = with_constant(x[j], j, r);
-                unroll!(i in 8 => {
-                    let target = (C + j - source(C, i, 0)) % C;
-                    y[target] ^= TABLES[i][usize::from((column >> (8 * i)) as u8)];
-                });
-            }
-        });
-        x = y;
+        begin_round(Permutation::P, r, &x, &mut columns);
+        x = end_round(&mut columns);
     }
+    x
+}
+
+/// P of the first state and Q of the second. Their rounds alternate, so that neither waits for
+/// its own stores.
+#[inline(never)]
+pub fn p_and_q<const C: usize>([x, y]: &[[u64; C]; 2]) -> [[u64; C]; 2] {
+    let (mut p, mut q) = (Indices::ZERO, Indices::ZERO);
+    begin_round(Permutation::P, 0, x, &mut p);
+    begin_round(Permutation::Q, 0, y, &mut q);
+    for r in 1..rounds(C) as u64 {
+        begin_round(Permutation::P, r, &end_round(&mut p), &mut p);
+        begin_round(Permutation::Q, r, &end_round(&mut q), &mut q);
+    }
+    [end_round(&mut p), end_round(&mut q)]
+}
+
+/// Applies the constant of round `r`.
+#[inline(always)]
+fn begin_round<const C: usize>(which: Permutation, r: u64, x: &[u64; C], columns: &mut Indices<C>) {
+    columns.set(
+        #[inline(always)]
+        |j| {
+            let mark = u64::from(which.constant(C, j));
+            match which {
+                Permutation::P => x[j] ^ mark ^ r,
+                Permutation::Q => x[j].wrapping_add((Q_ADDEND | mark << 56) + (r << 56)),
+            }
+        },
+    );
+}
+
+/// Substitutes, shifts and mixes.
+#[inline(always)]
+fn end_round<const C: usize>(columns: &mut Indices<C>) -> [u64; C] {
+    let mut x = [0; C];
+    columns.for_each(
+        #[inline(always)]
+        |j, i, byte| {
+            let (sum, term) = (&mut x[(C + j - source(C, i, 0)) % C], TABLES[i][byte]);
+            // Sixteen sums do not fit in registers, so there the compiler may regroup them.
+            if C == 8 { accumulate(sum, term) } else { *sum ^= term }
+        },
+    );
     x
 }

@@ -20,6 +20,12 @@ pub const fn linear(position: usize, value: u8) -> u64 {
     sum
 }
 
+/// L is also a matrix over the field of `bytes::multiply`. This is its entry from byte `k` of a
+/// word to byte `j`.
+pub const fn factor(k: usize, j: usize) -> u8 {
+    linear(k, 1).to_le_bytes()[j]
+}
+
 /// The substitution π.
 #[rustfmt::skip]
 pub static PI: Sbox = Sbox::new([

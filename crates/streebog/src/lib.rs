@@ -16,17 +16,18 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod cipher;
+mod circuit;
 mod constants;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod gfni;
-mod paired;
+mod decomposition;
 mod serial;
-// Only targets with vector registers slice, or have shuffles.
-#[cfg_attr(not(any(target_feature = "sse2", target_feature = "neon")), allow(unused))]
-mod nibbles;
-#[cfg_attr(not(any(target_feature = "sse2", target_feature = "neon")), allow(unused))]
-mod sliced;
 mod tables_vartime;
+
+#[cfg(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"),
+))]
+mod vector;
 
 #[doc(hidden)]
 pub mod kernels;

@@ -2,13 +2,13 @@
 
 use core::array::from_fn;
 
-use hbs_lanes::bytes::Swar;
 use hbs_lanes::{
-    Absorber, Cpu, Feature, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token, on_arm, on_x86,
+    Absorber, Cpu, Feature, LaneHash, Lanes, Portable, Scalar64, Secrecy, on_arm, on_x86,
 };
 
+use crate::cipher::{self, xor};
 use crate::constants::{RoundKeys, Value};
-use crate::{paired, tables_vartime};
+use crate::{circuit, tables_vartime};
 
 type Word = Lanes<Scalar64, 8>;
 
@@ -18,7 +18,7 @@ pub struct Prepared(Option<(u64, RoundKeys)>);
 
 impl Prepared {
     pub fn new(h: &Value, offset: u64) -> Self {
-        Self(Some((offset, paired::round_keys(&xor(h, &bit_count(offset))))))
+        Self(Some((offset, cipher::round_keys(&circuit::lps, &xor(h, &bit_count(offset))))))
     }
 
     #[inline(always)]
@@ -31,11 +31,6 @@ impl Prepared {
 #[inline(always)]
 pub fn bit_count(bytes: u64) -> Value {
     [bytes << 3, bytes >> 61, 0, 0, 0, 0, 0, 0]
-}
-
-#[inline(always)]
-pub fn xor(a: &Value, b: &Value) -> Value {
-    from_fn(|i| a[i] ^ b[i])
 }
 
 /// Each byte of the first h, for a digest of `output` bytes.
@@ -149,21 +144,21 @@ impl Kernel {
         }
         let _ = self.cpu;
         on_x86! {
-            use hbs_lanes::x86::{Avx2, Avx512Gfni, Xmm};
+            use hbs_lanes::{Token as _, x86::{Avx2, Avx512Gfni, Xmm}};
             if let Some(token) = Avx512Gfni::new(self.cpu) {
-                return crate::gfni::encrypt(token, key, m, keys);
+                return crate::vector::gfni::encrypt(token, key, m, keys);
             }
             if let Some(token) = Avx2::new(self.cpu) {
-                return paired::encrypt::<Xmm>(token, key, m);
+                return crate::vector::paired::encrypt::<Xmm>(token, key, m);
             }
         }
         on_arm! {
-            use hbs_lanes::arm::{Neon, Q};
+            use hbs_lanes::{Token as _, arm::{Neon, Q}};
             if let Some(token) = Neon::new(self.cpu) {
-                return paired::encrypt::<Q>(token, key, m);
+                return crate::vector::paired::encrypt::<Q>(token, key, m);
             }
         }
-        paired::encrypt::<[Swar; 2]>(Portable, key, m)
+        cipher::encrypt(circuit::lps, key, m, keys)
     }
 }
 

@@ -1,9 +1,10 @@
 //! One message by table look-ups, whose addresses give the message away.
 
-use hbs_lanes::{const_for, unroll};
+use hbs_lanes::bytes::{Indices, accumulate};
+use hbs_lanes::const_for;
 
-use crate::constants::{C, PI, ROUNDS, RoundKeys, Value, linear};
-use crate::serial::xor;
+use crate::cipher;
+use crate::constants::{PI, RoundKeys, Value, linear};
 
 /// What a byte of word k adds to the word that P sends it to.
 static TABLES: [[u64; 256]; 8] = {
@@ -14,30 +15,26 @@ static TABLES: [[u64; 256]; 8] = {
     tables
 };
 
+#[inline(never)]
+#[allow(clippy::redundant_closure, reason = "only a closure can be marked for inlining")]
+pub fn encrypt(key: &Value, m: &Value, keys: Option<&RoundKeys>) -> Value {
+    cipher::encrypt(
+        #[inline(always)]
+        |a, b| lps(a, b),
+        key,
+        m,
+        keys,
+    )
+}
+
 /// LPS(a ^ b).
 #[inline(always)]
 fn lps(a: &Value, b: &Value) -> Value {
-    let mut y = [0; 8];
-    for k in 0..8 {
-        let word = a[k] ^ b[k];
-        unroll!(w in 8 => { y[w] ^= TABLES[k][usize::from((word >> (8 * w)) as u8)] });
-    }
+    let (mut x, mut y) = (Indices::<8>::ZERO, [0; 8]);
+    x.set(|k| a[k] ^ b[k]);
+    x.for_each(
+        #[inline(always)]
+        |k, w, byte| accumulate(&mut y[w], TABLES[k][byte]),
+    );
     y
-}
-
-#[inline(never)]
-pub fn encrypt(key: &Value, m: &Value, keys: Option<&RoundKeys>) -> Value {
-    let mut s = *m;
-    if let Some(keys) = keys {
-        for key in &keys[..ROUNDS] {
-            s = lps(&s, key);
-        }
-        return xor(&s, &keys[ROUNDS]);
-    }
-    let mut key = lps(key, &[0; 8]);
-    for constant in &C {
-        s = lps(&s, &key);
-        key = lps(&key, constant);
-    }
-    xor(&s, &key)
 }

@@ -1,11 +1,14 @@
-//! Constant-time operations for hashes that are built from bytes and S-boxes.
+//! Operations for hashes that are built from bytes and S-boxes. All run in constant time, but
+//! [`Indices`] exists to serve table look-ups.
 //!
 //! A *plane* is a register that holds the same byte of many messages. Moving bytes within a
 //! message is then free, because it only renames planes.
 
 mod swar;
+mod tables_vartime;
 
-pub use swar::{Swar, substitute_bitsliced};
+pub use swar::{Swar, subset_sums};
+pub use tables_vartime::{Indices, accumulate};
 
 use crate::{Register, Shuffle, unroll};
 
@@ -31,24 +34,27 @@ pub struct Sbox {
     /// sum of the steps from it to the end of its half.
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(crate) steps: [[u8; 16]; 16],
-    /// Bit k of `truth[i][b]` is bit b of `table[8 * i + k]`.
-    truth: [[u8; 8]; 32],
+    /// The stride between rows. Were it a known constant, each multiple would cost a load.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(crate) sixteens: [u8; 64],
+    /// Bit k of `truth[b][i]` is bit b of `table[8 * i + k]`.
+    truth: [[u8; 32]; 8],
 }
 
 impl Sbox {
     /// The box that maps x to `table[x]`.
     pub const fn new(table: [u8; 256]) -> Self {
-        let (mut steps, mut truth) = ([[0; 16]; 16], [[0; 8]; 32]);
+        let (mut steps, mut truth) = ([[0; 16]; 16], [[0; 32]; 8]);
         const_for!(x in 0, 256 => {
             steps[x / 16][x % 16] = table[x] ^ if x % 128 < 112 { table[x + 16] } else { 0 };
-            const_for!(bit in 0, 8 => { truth[x / 8][bit] |= (table[x] >> bit & 1) << (x % 8) });
+            const_for!(bit in 0, 8 => { truth[bit][x / 8] |= (table[x] >> bit & 1) << (x % 8) });
         });
-        Self { table, steps, truth }
+        Self { table, steps, sixteens: [16; 64], truth }
     }
 }
 
 /// x^8 in the field of both Kupyna and Streebog: x^4 + x^3 + x^2 + 1.
-pub(crate) const REDUCTION: u8 = 0x1d;
+const REDUCTION: u8 = 0x1d;
 
 /// The product in GF(2^8) modulo x^8 + x^4 + x^3 + x^2 + 1, for building tables.
 pub const fn multiply(mut a: u8, b: u8) -> u8 {
@@ -60,12 +66,12 @@ pub const fn multiply(mut a: u8, b: u8) -> u8 {
     product
 }
 
-/// The GFNI matrix of the linear map that takes bit b to `images[b]`.
-pub const fn affine_matrix(images: [u8; 8]) -> u64 {
+/// The GFNI matrix that multiplies by `factor`. GFNI's own product is in another field.
+pub const fn product_matrix(factor: u8) -> u64 {
     let mut matrix = 0;
     const_for!(from in 0, 8 => {
         const_for!(to in 0, 8 => {
-            matrix |= ((images[from] >> to & 1) as u64) << (8 * (7 - to) + from);
+            matrix |= ((multiply(factor, 1 << from) >> to & 1) as u64) << (8 * (7 - to) + from);
         });
     });
     matrix
@@ -73,6 +79,9 @@ pub const fn affine_matrix(images: [u8; 8]) -> u64 {
 
 /// A register of independent bytes. No method branches on them or makes an address of them.
 pub trait Bytes: Register {
+    /// Whether `times` is one instruction.
+    const MULTIPLIES: bool = false;
+
     /// `ff` where `self > other`, and zero elsewhere.
     fn above(self, other: Self) -> Self;
 
@@ -84,6 +93,19 @@ pub trait Bytes: Register {
     fn double(self) -> Self {
         let overflow = self.above(Self::splat::<1>(self.token(), 0x7f));
         self.add::<1>(self).xor(overflow.and(Self::splat::<1>(self.token(), REDUCTION.into())))
+    }
+
+    /// Each byte times `FACTOR`, in the same field.
+    #[inline(always)]
+    fn times<const FACTOR: u8>(mut self) -> Self {
+        let mut product = Self::zero(self.token());
+        for bit in 0..8 {
+            if FACTOR >> bit & 1 == 1 {
+                product = product.xor(self);
+            }
+            self = self.double();
+        }
+        product
     }
 }
 
@@ -106,6 +128,14 @@ pub trait Pack<P: Register>: Register {
 
     /// Plane `i`.
     fn plane(self, i: usize) -> P;
+
+    /// Hands each plane to `store`, with its number.
+    #[inline(always)]
+    fn unpack(self, mut store: impl FnMut(usize, P)) {
+        for i in 0..Self::PLANES {
+            store(i, self.plane(i));
+        }
+    }
 }
 
 impl<P: Register> Pack<P> for P {

@@ -1,9 +1,11 @@
 //! Bytes side by side in an integer, for processors without vectors.
 
+use core::hint::black_box;
+
 use super::{Bytes, Pack, REDUCTION, Sbox, transpose};
 use crate::register::plain_bytes;
 use crate::token::Sealed;
-use crate::{Portable, Register};
+use crate::{Portable, Register, unroll};
 
 /// Bit 0 of every byte.
 const LOW: u64 = u64::MAX / 0xff;
@@ -22,14 +24,15 @@ impl Swar {
         Self(value.to_le(), Portable)
     }
 
+    /// The word.
     #[inline(always)]
-    fn get(self) -> u64 {
+    pub fn get(self) -> u64 {
         u64::from_le(self.0)
     }
 
     /// `ff` in each byte whose bit `bit` is set, and zero elsewhere.
     #[inline(always)]
-    pub fn mask(self, bit: usize) -> Self {
+    fn mask(self, bit: usize) -> Self {
         let ones = self.get() >> bit & LOW;
         Self::new((ones << 8).wrapping_sub(ones))
     }
@@ -122,7 +125,9 @@ impl<const K: usize> Bytes for [Swar; K] {
     #[inline(always)]
     fn double(mut self) -> Self {
         for x in &mut self {
-            *x = x.shl::<1>(1).xor(x.mask(7).and(Swar::splat::<1>(Portable, REDUCTION.into())));
+            let top = x.get() & HIGH;
+            let overflow = top.wrapping_sub(top >> 7) & (LOW * u64::from(REDUCTION));
+            *x = Swar::new((x.get() ^ top) << 1 ^ overflow);
         }
         self
     }
@@ -136,27 +141,41 @@ type Bits = [Swar; 2];
 /// Once the top five bits of the input are fixed, each bit of the output is one of the 256
 /// functions of the other three. Which one depends on the box alone.
 #[inline(never)]
-pub fn substitute_bitsliced(bytes: &mut [Bits; 8], sbox: &Sbox) {
+fn substitute_bitsliced(bytes: &mut [Bits; 8], sbox: &Sbox) {
     let zero = Bits::zero(Portable);
     let bits = transpose::<Bits, 1>(*bytes);
     let (low, high) = (minterms::<8>(&bits[..3]), minterms::<32>(&bits[3..]));
 
-    // `halves[h][t]` is the function with truth table t on half h of the eight cases.
-    let mut halves = [[zero; 16]; 2];
-    for (half, cases) in halves.iter_mut().zip(low.as_chunks::<4>().0) {
-        for t in 1..16usize {
-            half[t] = half[t & (t - 1)].xor(cases[t.trailing_zeros() as usize]);
+    let halves = subset_sums(&low);
+    let mut functions = [[zero; 16]; 16];
+    // Once unrolled, these loops are no longer turned into vector code.
+    let [first, second] = black_box(&halves);
+    for (row, &high_half) in functions.iter_mut().zip(black_box(&second[..])) {
+        for t in 0..16 {
+            row[t] = first[t].xor(high_half);
         }
     }
-    let functions: [Bits; 256] = core::array::from_fn(|t| halves[0][t % 16].xor(halves[1][t / 16]));
+    let functions = functions.as_flattened();
 
     let mut sums = [zero; 8];
-    for (case, truth) in high.iter().zip(&sbox.truth) {
-        for bit in 0..8 {
-            sums[bit] = sums[bit].xor(case.and(functions[usize::from(truth[bit])]));
+    for (sum, truth) in sums.iter_mut().zip(black_box(&sbox.truth[..])) {
+        for case in 0..32 {
+            *sum = sum.xor(high[case].and(functions[usize::from(truth[case])]));
         }
     }
     *bytes = transpose::<Bits, 1>(sums);
+}
+
+/// Entry `[h][t]` is the XOR of each `x[4 * h + k]` for which bit k of t is set.
+#[inline(always)]
+pub fn subset_sums<R: Register>(x: &[R; 8]) -> [[R; 16]; 2] {
+    let mut sums = [[R::zero(x[0].token()); 16]; 2];
+    for h in 0..2 {
+        unroll!(t in [1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] => {
+            sums[h][t] = sums[h][t & (t - 1)].xor(x[4 * h + t.trailing_zeros() as usize]);
+        });
+    }
+    sums
 }
 
 /// Entry i is set where `bits` spell the number i.

@@ -1,9 +1,10 @@
 //! S-boxes and other operations on single bytes.
 
 use core::arch::x86_64::*;
+use core::sync::atomic::{Ordering, compiler_fence};
 
 use super::{Avx2, Avx512, Avx512Gfni, HasAvx512, Xmm, Ymm, Zmm};
-use crate::bytes::{Bytes, Nibbles, Pack, REDUCTION, Sbox, affine_matrix};
+use crate::bytes::{Bytes, Nibbles, Pack, Sbox, product_matrix};
 use crate::register::simd;
 use crate::{Register, Shuffle, unroll};
 
@@ -34,6 +35,14 @@ impl<T: HasAvx512> Pack<Ymm> for Zmm<T> {
         // SAFETY: both types are 64 plain bytes, and the AVX-512 backend includes that of `Avx2`.
         unsafe { core::mem::transmute::<__m512i, [Ymm; 2]>(self.0)[i] }
     }
+
+    /// Storing half a register is free. The fence keeps the compiler from spending a shuffle to
+    /// join it with a neighbour.
+    #[inline(always)]
+    fn unpack(self, mut store: impl FnMut(usize, Ymm)) {
+        unroll!(i in 2 => { store(i, self.plane(i)) });
+        compiler_fence(Ordering::SeqCst);
+    }
 }
 
 /// What `sbox` gives for `x` with its top bit clear, and with it set.
@@ -50,7 +59,7 @@ fn substitute_halves<R: Shuffle>(x: R, sbox: &Sbox) -> [R; 2] {
             let step = R::splat::<16>(token, u128::from_le_bytes(sbox.steps[8 * half + row]));
             sums[half] = sums[half].xor(step.shuffle(index));
         });
-        index = index.add::<1>(R::splat::<1>(token, 16));
+        index = index.add::<1>(R::load(token, &sbox.sixteens));
     });
     let _ = index;
     sums
@@ -157,26 +166,28 @@ impl Zmm<Avx512Gfni> {
         simd!(low.1, _mm512_permutex2var_epi8(low.0, indices.0, high.0))
     }
 
-    /// Each byte through the [`affine_matrix`] in the same word of `matrices`.
+    /// Each byte through the [`product_matrix`] in the same word of `matrices`.
     #[inline(always)]
     pub fn transform(self, matrices: Self) -> Self {
         simd!(self.1, _mm512_gf2p8affine_epi64_epi8::<0>(self.0, matrices.0))
     }
 
-    /// Each byte through `sbox`.
+    /// Each byte through `sbox`. On Intel, four uses of `pick` cost less than two of `pick_from`.
     #[inline(always)]
     pub fn through(self, sbox: &Sbox) -> Self {
-        let mut halves = [self; 2];
+        let (token, mut halves) = (self.1, [self; 2]);
         unroll!(half in 2 => {
             let table = &sbox.table[128 * half..];
-            let table = [Self::load(self.1, table), Self::load(self.1, &table[64..])];
-            halves[half] = Self::pick_from(table, self);
+            let (low, high) = (Self::load(token, table), Self::load(token, &table[64..]));
+            halves[half] = self.add::<1>(self).select(low.pick(self), high.pick(self));
         });
         self.select(halves[0], halves[1])
     }
 }
 
 impl Bytes for Zmm<Avx512Gfni> {
+    const MULTIPLIES: bool = true;
+
     #[inline(always)]
     fn above(self, other: Self) -> Self {
         self.greater(other)
@@ -189,7 +200,12 @@ impl Bytes for Zmm<Avx512Gfni> {
 
     #[inline(always)]
     fn double(self) -> Self {
-        const MATRIX: u64 = affine_matrix([2, 4, 8, 16, 32, 64, 128, REDUCTION]);
-        self.transform(Self::splat::<8>(self.1, MATRIX.into()))
+        self.times::<2>()
+    }
+
+    #[inline(always)]
+    fn times<const FACTOR: u8>(self) -> Self {
+        let matrix = const { product_matrix(FACTOR) };
+        self.transform(Self::splat::<8>(self.1, matrix.into()))
     }
 }

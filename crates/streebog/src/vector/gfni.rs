@@ -1,34 +1,31 @@
 //! S by byte permutes, and L as 64 bit matrices, each from one byte of a word to another.
 
-use hbs_lanes::bytes::{affine_matrix, word_of};
+use hbs_lanes::bytes::{product_matrix, word_of};
 use hbs_lanes::x86::{Avx512Gfni, Zmm};
 use hbs_lanes::{Register, Token, const_for, unroll};
 
-use crate::constants::{C, PI, ROUNDS, RoundKeys, Value, linear};
-use crate::paired::Layer;
+use super::Layer;
+use crate::constants::{C, PI, ROUNDS, RoundKeys, Value, factor};
 
 type V = Zmm<Avx512Gfni>;
 
 /// Entry `[k][j]` maps byte k to what it adds to byte j.
 static MATRICES: [[u64; 8]; 8] = {
     let mut matrices = [[0; 8]; 8];
-    const_for!(n in 0, 64 => {
-        let (k, j, mut images) = (n / 8, n % 8, [0; 8]);
-        const_for!(bit in 0, 8 => { images[bit] = linear(k, 1 << bit).to_le_bytes()[j] });
-        matrices[k][j] = affine_matrix(images);
-    });
+    const_for!(n in 0, 64 => { matrices[n / 8][n % 8] = product_matrix(factor(n / 8, n % 8)) });
     matrices
 };
 
 impl Layer for V {
     #[inline(always)]
     fn substitute_and_mix(mut x: [V; 8]) -> [V; 8] {
-        let token = x[0].token();
+        // Known matrices would be widened ahead of the loop, and spilled.
+        let (token, matrices) = (x[0].token(), core::hint::black_box(&MATRICES));
         unroll!(k in 8 => { x[k] = x[k].through(&PI) });
         let mut y = [V::zero(token); 8];
         unroll!(j in 8 => {
             unroll!(k in 8 => {
-                y[j] = y[j].xor(x[k].transform(V::splat::<8>(token, MATRICES[k][j].into())));
+                y[j] = y[j].xor(x[k].transform(V::splat::<8>(token, matrices[k][j].into())));
             });
         });
         y

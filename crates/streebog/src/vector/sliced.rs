@@ -5,8 +5,8 @@ use core::ops::Range;
 use hbs_lanes::bytes::Pack;
 use hbs_lanes::{Absorber, Cpu, LaneHash, Lanes, Register, Token, Word, on_arm, on_x86, unroll};
 
+use super::Layer;
 use crate::constants::{C, ROUNDS, RoundKeys, Value};
-use crate::paired::Layer;
 use crate::serial::{Prepared, bit_count, initial_byte, pad};
 
 type Planes<R> = [Lanes<R, 1>; 64];
@@ -68,9 +68,7 @@ impl<R: Plane, const OUTPUT: usize> LaneHash for Sliced<R, OUTPUT> {
         let (total, start) = (pad(&mut input), 64 - OUTPUT);
         let (state, spent) = (&mut input.midstate.state, &mut input.midstate.block);
         input.hash.0.close(state, spent, total, start / 8..(start + len).div_ceil(8));
-        for i in 0..len {
-            digest[i] = state[start + i];
-        }
+        digest[..len].copy_from_slice(&state[start..][..len]);
     }
 }
 
@@ -191,7 +189,7 @@ impl<V: Layer> Wide<V> {
                 self.lps_with_constant(s, &keys[round], next_s, span(round));
                 (s, next_s) = (next_s, s);
             }
-            let last = self.spread(&keys[ROUNDS]);
+            let last = self.enter(&keys[ROUNDS]);
             for i in 0..64 / V::PLANES {
                 store(key, i, self.constant(h[0].token(), &last, i));
             }
@@ -226,13 +224,12 @@ impl<V: Layer> Wide<V> {
         V: Pack<R>,
     {
         let groups = 8 / V::PLANES;
-        for group in words.start / V::PLANES..words.end.div_ceil(V::PLANES).min(groups) {
+        for group in (words.start / V::PLANES..words.end.div_ceil(V::PLANES)).map(|g| g % groups) {
             let mut x = [V::zero(self.0); 8];
             unroll!(k in 8 => { x[k] = input(groups * k + group) });
             let x = V::substitute_and_mix(x);
-            for p in 0..V::PLANES {
-                unroll!(j in 8 => { y[8 * (V::PLANES * group + p) + j] = Lanes(x[j].plane(p)) });
-            }
+            let first = V::PLANES * group;
+            unroll!(j in 8 => { x[j].unpack(|p, plane| y[8 * (first + p) + j] = Lanes(plane)) });
         }
     }
 
@@ -246,7 +243,7 @@ impl<V: Layer> Wide<V> {
     ) where
         V: Pack<R>,
     {
-        let constant = self.spread(constant);
+        let constant = self.enter(constant);
         self.lps(
             #[inline(always)]
             |i| self.load(x, i).xor(self.constant(x[0].token(), &constant, i)),
@@ -255,32 +252,28 @@ impl<V: Layer> Wide<V> {
         );
     }
 
-    /// The bytes of `value` in the basis of `V`, four times each: broadcasting four bytes is a
-    /// plain load, and broadcasting one is a shuffle.
+    /// The words of `value` in the basis of `V`.
     #[inline(always)]
-    fn spread(&self, value: &Value) -> [u32; 64] {
-        let mut bytes = [[0; 8]; 8];
-        unroll!(i in 8 => { bytes[i] = value[i].to_le_bytes() });
-        let mut spread = [0; 64];
-        for start in (0..64 / V::BYTES).map(|i| i * V::BYTES) {
-            let entered = V::load(self.0, &bytes.as_flattened()[start..]).enter();
-            for i in 0..V::BYTES {
-                spread[start + i] = u32::from(entered.bytes()[i]) * 0x0101_0101;
-            }
+    fn enter(&self, value: &Value) -> [[u8; 8]; 8] {
+        let mut words = [[0; 8]; 8];
+        unroll!(i in 8 => { words[i] = value[i].to_le_bytes() });
+        for i in 0..64 / V::BYTES {
+            let bytes = &mut words.as_flattened_mut()[i * V::BYTES..][..V::BYTES];
+            bytes.copy_from_slice(V::load(self.0, bytes).enter().bytes());
         }
-        spread
+        words
     }
 
+    /// Register `i` of the value that is `words` in every lane.
     #[inline(always)]
-    fn constant<R: Register>(&self, token: R::Token, spread: &[u32; 64], i: usize) -> V
+    fn constant<R: Register>(&self, token: R::Token, words: &[[u8; 8]; 8], i: usize) -> V
     where
         V: Pack<R>,
     {
-        V::pack(
-            self.0,
-            #[inline(always)]
-            |p| R::splat::<4>(token, spread[V::PLANES * i + p].into()),
-        )
+        let (word, byte) = (V::PLANES * i / 8, V::PLANES * i % 8);
+        let positions = V::pack(self.0, |p| R::splat::<1>(token, p as u128));
+        let positions = positions.add::<1>(V::splat::<1>(self.0, byte as u128));
+        V::splat::<8>(self.0, u64::from_le_bytes(words[word]).into()).shuffle(positions)
     }
 
     #[inline(always)]
@@ -294,6 +287,7 @@ impl<V: Layer> Wide<V> {
 
 #[inline(always)]
 fn store<R: Register, V: Pack<R>>(planes: &mut Planes<R>, i: usize, x: V) {
+    // Not `unpack`: these planes are neighbours, and one store serves them all.
     for p in 0..V::PLANES {
         planes[V::PLANES * i + p] = Lanes(x.plane(p));
     }

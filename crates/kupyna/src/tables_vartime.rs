@@ -21,19 +21,27 @@ static TABLES: [[u64; 256]; 8] = {
 };
 
 #[inline(never)]
-pub fn p<const C: usize>(mut x: [u64; C]) -> [u64; C] {
+pub fn p<const C: usize>(x: [u64; C]) -> [u64; C] {
+    permute(Permutation::P, x)
+}
+
+#[inline(always)]
+fn permute<const C: usize>(which: Permutation, mut x: [u64; C]) -> [u64; C] {
     let mut columns = Indices::ZERO;
     for r in 0..rounds(C) as u64 {
-        begin_round(Permutation::P, r, &x, &mut columns);
+        begin_round(which, r, &x, &mut columns);
         x = end_round(&mut columns);
     }
     x
 }
 
-/// P of the first state and Q of the second. Their rounds alternate, so that neither waits for
-/// its own stores.
+/// P of the first state and Q of the second.
 #[inline(never)]
 pub fn p_and_q<const C: usize>([x, y]: &[[u64; C]; 2]) -> [[u64; C]; 2] {
+    if C == 16 {
+        return [p(*x), permute(Permutation::Q, *y)];
+    }
+    // A small round would wait for its own stores, so the two alternate.
     let (mut p, mut q) = (Indices::ZERO, Indices::ZERO);
     begin_round(Permutation::P, 0, x, &mut p);
     begin_round(Permutation::Q, 0, y, &mut q);

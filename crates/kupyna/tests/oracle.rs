@@ -1,12 +1,21 @@
 //! Every kernel against the crate `kupyna`.
 
 use hbs_kupyna::kernels;
-use hbs_lanes::testing::{check_digest, check_kernels, hash_lanes};
+use hbs_lanes::testing::{check_digest, check_kernels, hash_lanes, test_bytes};
 use hbs_lanes::{Cpu, Family, LaneHash, Secrecy, Visitor, Word};
 use kupyna::Digest;
 
 fn oracle<D: Digest>(message: &[u8]) -> Vec<u8> {
     D::digest(message).to_vec()
+}
+
+fn visit_all(family: impl Family, visitor: impl Visitor + Copy) {
+    for cpu in Cpu::all() {
+        for secrecy in [Secrecy::Secret, Secrecy::Public] {
+            family.wide(cpu, secrecy, visitor);
+            family.serial(cpu, secrecy, visitor);
+        }
+    }
 }
 
 #[test]
@@ -32,6 +41,7 @@ fn kupyna512() {
 
 /// Columns whose sum with Q's constant just carries, or just fails to, through each count of
 /// bytes. The digests are cut to every length.
+#[derive(Clone, Copy)]
 struct Carries(fn(&[u8]) -> Vec<u8>);
 
 impl Visitor for Carries {
@@ -52,12 +62,27 @@ impl Visitor for Carries {
 
 #[test]
 fn the_constant_of_q_carries_and_digests_may_be_cut() {
-    for cpu in Cpu::all() {
-        for secrecy in [Secrecy::Secret, Secrecy::Public] {
-            kernels::Kupyna256.wide(cpu, secrecy, Carries(oracle::<kupyna::Kupyna256>));
-            kernels::Kupyna256.serial(cpu, secrecy, Carries(oracle::<kupyna::Kupyna256>));
-            kernels::Kupyna512.wide(cpu, secrecy, Carries(oracle::<kupyna::Kupyna512>));
-            kernels::Kupyna512.serial(cpu, secrecy, Carries(oracle::<kupyna::Kupyna512>));
+    visit_all(kernels::Kupyna256, Carries(oracle::<kupyna::Kupyna256>));
+    visit_all(kernels::Kupyna512, Carries(oracle::<kupyna::Kupyna512>));
+}
+
+/// Three blocks, absorbed in two parts that meet at each offset in turn.
+#[derive(Clone, Copy)]
+struct Splits(fn(&[u8]) -> Vec<u8>);
+
+impl Visitor for Splits {
+    fn visit<H: LaneHash>(self, hash: H) {
+        let message = |lane| test_bytes(lane as u64, 3 * H::BLOCK);
+        let messages: Vec<_> = (0..H::Word::LANES).map(message).collect();
+        let expected: Vec<_> = messages.iter().map(|message| self.0(message)).collect();
+        for at in 0..=3 * H::BLOCK {
+            assert_eq!(hash_lanes(&hash, &messages, at, H::OUTPUT), expected, "split at {at}");
         }
     }
+}
+
+#[test]
+fn messages_may_be_split_anywhere() {
+    visit_all(kernels::Kupyna256, Splits(oracle::<kupyna::Kupyna256>));
+    visit_all(kernels::Kupyna512, Splits(oracle::<kupyna::Kupyna512>));
 }

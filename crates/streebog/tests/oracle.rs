@@ -88,3 +88,24 @@ impl Visitor for Carries {
 fn the_sum_carries_in_every_lane() {
     visit_all(kernels::Streebog256, Carries);
 }
+
+/// Three blocks, absorbed in two parts that meet at each offset in turn.
+#[derive(Clone, Copy)]
+struct Splits(fn(&[u8]) -> Vec<u8>);
+
+impl Visitor for Splits {
+    fn visit<H: LaneHash>(self, hash: H) {
+        let message = |lane| test_bytes(lane as u64, 3 * H::BLOCK);
+        let messages: Vec<_> = (0..H::Word::LANES).map(message).collect();
+        let expected: Vec<_> = messages.iter().map(|message| self.0(message)).collect();
+        for at in 0..=3 * H::BLOCK {
+            assert_eq!(hash_lanes(&hash, &messages, at, H::OUTPUT), expected, "split at {at}");
+        }
+    }
+}
+
+#[test]
+fn messages_may_be_split_anywhere() {
+    visit_all(kernels::Streebog256, Splits(oracle::<streebog::Streebog256>));
+    visit_all(kernels::Streebog512, Splits(oracle::<streebog::Streebog512>));
+}

@@ -55,9 +55,13 @@ pub use k_sphincs;
 #[cfg(feature = "k-xmss")]
 pub use k_xmss;
 pub use key_file::KeyFile;
+#[cfg(feature = "kupyna-sphincs")]
+pub use kupyna_sphincs;
 pub use prehash::prehash;
 pub use public::{Encoding, PublicKey};
 pub use secret::SecretKey;
 pub use set::Set;
 pub use settings::Settings;
 pub use signer::Signer;
+#[cfg(feature = "streebog-sphincs")]
+pub use streebog_sphincs;

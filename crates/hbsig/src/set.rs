@@ -16,6 +16,10 @@ static SPHINCS: &[&[Named<&SphincsScheme>]] = &[
     ascon_sign::SETS,
     #[cfg(feature = "k-sphincs")]
     k_sphincs::SETS,
+    #[cfg(feature = "streebog-sphincs")]
+    streebog_sphincs::SETS,
+    #[cfg(feature = "kupyna-sphincs")]
+    kupyna_sphincs::SETS,
 ];
 
 static XMSS: &[&[&[Named<&XmssScheme>]]] = &[

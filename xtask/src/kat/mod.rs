@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use hbsig::Cpu;
+use hbsig::{Cpu, Feature};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -87,10 +87,27 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     entries.iter().try_for_each(|path| collect(path, files))
 }
 
+/// `cpus`, less the features that no kernel of `set` uses, so that none is run twice.
+fn distinct(set: &str, cpus: &[Cpu]) -> Vec<Cpu> {
+    let users = [
+        (Feature::Sha2, &["sha2", "sha512"][..]),
+        (Feature::Aes, &["haraka"]),
+        (Feature::Vaes, &["haraka"]),
+        (Feature::Gfni, &["streebog", "kupyna"]),
+    ];
+    let set = set.to_ascii_lowercase();
+    let unused = || users.iter().filter(|user| !user.1.iter().any(|name| set.contains(name)));
+    let mut cpus: Vec<_> =
+        cpus.iter().map(|&cpu| unused().fold(cpu, |cpu, user| cpu.without(user.0))).collect();
+    cpus.dedup();
+    cpus
+}
+
 /// One outcome for each case.
 fn check_file(path: &Path, cpus: &[Cpu]) -> Result<Vec<Result<()>>> {
     let file: File = serde_json::from_str(&hbsig::decode_text(&std::fs::read(path)?))?;
     ensure!(!file.cases.is_empty(), "no cases");
+    let cpus = distinct(&file.set, cpus);
     let check = |case: &Value, cpu: Cpu| {
         let check = AssertUnwindSafe(|| check_case(&file, case, cpu));
         catch_unwind(check).unwrap_or_else(|_| Err(anyhow!("panicked")))

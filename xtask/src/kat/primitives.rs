@@ -54,12 +54,33 @@ impl HashCase {
 }
 
 pub fn hash(name: &str, case: &HashCase, cpu: Cpu) -> Result<()> {
+    use hbs_kupyna::kernels as kupyna;
     use hbs_lsh::*;
+    use hbs_streebog::kernels as streebog;
     match name {
         "Ascon-Hash" => case.by_ascon(Variant::HASH, true, cpu),
         "Ascon-XOF" => case.by_ascon(Variant::XOF, false, cpu),
         "Ascon-Hash256" => case.by_ascon(Variant::HASH256, true, cpu),
         "Ascon-XOF128" => case.by_ascon(Variant::XOF128, false, cpu),
+        "Kupyna-256" => {
+            case.by(hbs_kupyna::Kupyna256::with_cpu(cpu))?;
+            case.by(kupyna::SecretKupyna256::with_cpu(cpu))?;
+            case.in_lanes(&kupyna::Kupyna256, cpu)
+        }
+        "Kupyna-384" => case.by(hbs_kupyna::Kupyna384::with_cpu(cpu)),
+        "Kupyna-512" => {
+            case.by(hbs_kupyna::Kupyna512::with_cpu(cpu))?;
+            case.by(kupyna::SecretKupyna512::with_cpu(cpu))?;
+            case.in_lanes(&kupyna::Kupyna512, cpu)
+        }
+        "Streebog-256" => {
+            case.by(streebog::PublicStreebog256::with_cpu(cpu))?;
+            case.in_lanes(&streebog::Streebog256, cpu)
+        }
+        "Streebog-512" => {
+            case.by(streebog::PublicStreebog512::with_cpu(cpu))?;
+            case.in_lanes(&streebog::Streebog512, cpu)
+        }
         "LSH-256-224" => case.by(Lsh256_224::with_cpu(cpu)),
         "LSH-256-256" => {
             case.by(Lsh256_256::with_cpu(cpu)).and_then(|()| case.in_lanes(&kernels::Lsh256, cpu))

@@ -100,6 +100,9 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
                 if Self::PADDED {
                     input.bytes(seed);
                     input.pad_to(0);
+                    if !self.layer.robust {
+                        self.hash.prepare(&self.seeded.state, H::BLOCK as u64);
+                    }
                 } else {
                     input.bytes(&seed[..Self::SEEDED]);
                 }

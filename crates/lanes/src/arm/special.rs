@@ -1,5 +1,9 @@
 //! The SHA-256 and AES instructions.
 
+// The lint looks at each method alone. They are inlined into the token's entry, which has the
+// features, and the intrinsics follow; the check of the disassembly confirms it.
+#![allow(inline_always_mismatching_target_features)]
+
 use core::arch::aarch64::*;
 
 use super::{NeonAes, NeonSha2, Q};

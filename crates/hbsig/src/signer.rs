@@ -49,8 +49,9 @@ impl Signer {
         index: u64,
         settings: &Settings,
     ) -> Result<(), Error> {
-        if let Inner::Xmss(signer) = &self.inner {
-            signer.warm_up(index, &mut settings.meter(signer.leaves_to_warm_up(index)?))?;
+        if let Inner::Xmss(signer) = &mut self.inner {
+            let leaves = signer.leaves_to_warm_up(index)?;
+            signer.warm_up(index, &mut settings.meter(leaves))?;
         }
         self.cache = Some(cache);
         self.save_cache();

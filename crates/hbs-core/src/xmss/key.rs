@@ -71,6 +71,12 @@ impl<P: XmssSet, S: Store> SigningKey<P, S> {
         VerifyingKey::from_bytes(self.0.public_key()).expect("two values")
     }
 
+    /// Reserves the next index and builds the trees that it needs, on threads if they are allowed.
+    /// Otherwise the next signature builds them, on its own thread.
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        self.0.prepare()
+    }
+
     /// How many more signatures it can make.
     pub fn remaining(&self) -> Result<u64, Error> {
         self.0.remaining()

@@ -90,9 +90,14 @@ impl Seeds {
         &self.bytes[i * self.scheme.n()..][..self.scheme.n()]
     }
 
-    fn build(&self, progress: Progress<'_>, job: &mut dyn FnMut(&mut Builder<'_, '_>)) {
+    fn build(
+        &self,
+        compute: Compute,
+        progress: Progress<'_>,
+        job: &mut dyn FnMut(&mut Builder<'_, '_>),
+    ) {
         let Scheme { layer, ref hypertree, .. } = *self.scheme;
-        let engine = &Engine::new(layer, self.settings.compute, self.part(2), Some(self.part(0)));
+        let engine = &Engine::new(layer, compute, self.part(2), Some(self.part(0)));
         engine.run(&mut |scheduler| job(&mut Builder { hypertree, engine, scheduler, progress }));
     }
 
@@ -123,7 +128,9 @@ impl Secret {
         let mut root = [0; 64];
         let mut key = Self::load(scheme, &Zeroizing::new([seed, &root[..n]].concat()), settings)?;
         let top = scheme.hypertree.top();
-        key.seeds.build(progress, &mut |builder| key.cache.root(builder, top, &mut root[..n]));
+        key.seeds.build(settings.compute, progress, &mut |builder| {
+            key.cache.root(builder, top, &mut root[..n])
+        });
         key.seeds.bytes[3 * n..].copy_from_slice(&root[..n]);
         Ok(key)
     }
@@ -181,15 +188,23 @@ impl<S: Store> Signer<S> {
     }
 
     /// Builds now the trees that the signature of `index` will need.
-    pub fn warm_up(&self, index: u64, progress: Progress<'_>) -> Result<(), Error> {
+    pub fn warm_up(&mut self, index: u64, progress: Progress<'_>) -> Result<(), Error> {
         let (scheme, cache) = (self.seeds.scheme, &mut self.shared.lock()?.1);
         let mut result = Ok(());
-        self.seeds.build(progress, &mut |builder| {
+        self.seeds.build(self.seeds.settings.compute, progress, &mut |builder| {
             result = self.seeds.check_root(cache, builder);
             for site in scheme.sites(index) {
                 cache.root(builder, site, &mut [0; 64][..scheme.n()]);
             }
         });
+        result
+    }
+
+    /// Reserves the next index, and builds the trees that it will need.
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        let index = self.shared.lock()?.0.take()?;
+        let result = self.warm_up(index.get(), &mut |_| {});
+        self.shared.lock()?.0.give_back(index);
         result
     }
 
@@ -217,7 +232,9 @@ impl<S: Store> Signer<S> {
         Error::check_length("signature buffer", scheme.signature_bytes(), signature.len())?;
         options.check_bare()?;
         let mut result = Ok(());
-        self.seeds.build(&mut |_| {}, &mut |builder| {
+        // Waiting for rayon under the lock would deadlock if its threads were waiting for the lock.
+        let compute = self.seeds.settings.compute.one_thread();
+        self.seeds.build(compute, &mut |_| {}, &mut |builder| {
             result = self.sign_next(builder, message, signature);
         });
         result.inspect_err(|_| signature.fill(0))

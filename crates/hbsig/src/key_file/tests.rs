@@ -1,1 +1,92 @@
+//! A failure at every write, sync and rename. The disk reports itself full, with the step either
+//! undone or done.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::Options;
+use crate::disk::faults::at_every_step;
+
+fn generate(stem: &Path) -> Result<KeyFile, Error> {
+    KeyFile::generate(&"XMSSMT-SHA2_20/4_192".parse()?, stem, &Settings::new())
+}
+
+fn open(stem: &Path) -> Result<KeyFile, Error> {
+    KeyFile::open(with_suffix(stem, ".key"), &Settings::new())
+}
+
+fn sign(stem: &Path) -> Result<u64, Error> {
+    let key = open(stem)?;
+    let public = key.secret_key().public_key()?;
+    let signature = key.into_signer()?.sign(b"m", &Options::new())?;
+    public.verify(b"m", &signature, &Options::new()).unwrap();
+    Ok(signature[..3].iter().fold(0, |index, &byte| index << 8 | u64::from(byte)))
+}
+
+fn no_drafts(folder: &Path) -> bool {
+    folder.read_dir().unwrap().all(|entry| entry.unwrap().path().extension().unwrap() != "tmp")
+}
+
+/// A new stem for each attempt.
+fn stems(folder: &Path) -> impl Fn() -> PathBuf {
+    let count = Cell::new(0);
+    move || folder.join(count.replace(count.get() + 1).to_string())
+}
+
+#[test]
+fn keygen_leaves_a_whole_key_or_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let next = stems(folder.path());
+    let attempt = || {
+        let stem = next();
+        (generate(&stem).is_ok(), stem)
+    };
+    let steps = at_every_step(attempt, |(done, stem)| {
+        let exists = with_suffix(&stem, ".key").exists();
+        assert!(exists || !done);
+        assert_eq!(sign(&stem).ok(), exists.then_some(0));
+        assert!(no_drafts(folder.path()));
+    });
+    assert_eq!(steps, 15, "three files of five steps");
+}
+
+#[test]
+fn signing_never_repeats_an_index() {
+    let folder = tempfile::tempdir().unwrap();
+    let stem = folder.path().join("a");
+    generate(&stem).unwrap();
+    let (mut seen, mut failures) = (BTreeSet::new(), 0);
+    let attempt = || {
+        let _ = std::fs::remove_file(with_suffix(&stem, ".key.cache"));
+        sign(&stem)
+    };
+    at_every_step(attempt, |outcome| {
+        failures += usize::from(outcome.is_err());
+        assert!(outcome.into_iter().chain([sign(&stem).unwrap()]).all(|index| seen.insert(index)));
+        assert!(no_drafts(folder.path()));
+    });
+    assert_eq!(failures, 8, "two writes and two syncs, each in two ways; the cache fails nothing");
+}
+
+#[test]
+fn a_split_never_shares_an_index() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, next) = (folder.path().join("a"), stems(folder.path()));
+    generate(&source).unwrap();
+    let owned = |stem: &Path| {
+        let usage = open(stem).ok()?.usage().unwrap().unwrap();
+        Some(usage.next..usage.next + usage.remaining)
+    };
+    let mut moved = BTreeSet::new();
+    let attempt = || {
+        let stem = next();
+        (open(&source).unwrap().split(10, &stem).is_ok(), stem)
+    };
+    at_every_step(attempt, |(done, stem)| {
+        assert!(owned(&stem).is_some() || !done);
+        assert!(owned(&stem).into_iter().flatten().all(|index| moved.insert(index)));
+        assert!(moved.first().is_none_or(|&lowest| lowest >= owned(&source).unwrap().end));
+    });
+    assert!(moved.len() >= 10 && sign(&source).unwrap() == 0);
+}

@@ -1,0 +1,87 @@
+//! The program, as a user runs it.
+
+#![cfg(unix)]
+
+mod commands;
+mod faults;
+mod signing;
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_hbsig");
+const STATEFUL: &str = "XMSSMT-SHA2_20/4_192";
+
+/// A folder with the file `m` in it.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("m", "message");
+        folder
+    }
+
+    /// With the key `k` too.
+    fn with_key(set: &str) -> Self {
+        let folder = Self::new();
+        folder.ok(&format!("keygen --set {set} --out k"));
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    fn command(&self, program: impl AsRef<OsStr>, words: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(words.split_whitespace()).current_dir(self.0.path());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn pipe(&self, words: &str, input: &[u8]) -> Output {
+        let mut child = self.command(PROGRAM, words).stdin(Stdio::piped()).spawn().unwrap();
+        let _ = child.stdin.take().unwrap().write_all(input);
+        child.wait_with_output().unwrap()
+    }
+
+    /// Runs a script in which `hbsig` is the program.
+    fn shell(&self, script: &str) -> Output {
+        let folder = std::path::Path::new(PROGRAM).parent().unwrap().display().to_string();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        self.command("bash", "-e -o pipefail -c").arg(script).env("PATH", path).output().unwrap()
+    }
+
+    /// Standard output, then standard error.
+    fn expect(&self, status: i32, words: &str) -> String {
+        let output = self.pipe(words, b"");
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert_eq!(output.status.code(), Some(status), "hbsig {words}\n{text}");
+        text
+    }
+
+    fn ok(&self, words: &str) -> String {
+        self.expect(0, words)
+    }
+
+    /// One line, which has `cause` in it.
+    fn fails(&self, status: i32, words: &str, cause: &str) {
+        let text = self.expect(status, words);
+        assert!(text.contains(cause) && text.lines().count() == 1, "hbsig {words}\n{text}");
+    }
+
+    fn json(&self, words: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{words} --json"))).unwrap()
+    }
+}

@@ -1,0 +1,171 @@
+//! Key files as people save them, and as they damage them.
+
+use hbsig::{Encoding, Error, PublicKey, SecretKey, Set, Settings};
+
+const SETS: [&str; 4] = [
+    "SLH-DSA-SHAKE-128f",
+    "Ascon-Sign-128f-simple",
+    "XMSSMT-SHA2_20/4_256",
+    "K-XMSSMT-LSH_20/4_256",
+];
+
+fn key(name: &str, settings: &Settings) -> SecretKey {
+    let set: Set = name.parse().unwrap();
+    SecretKey::from_seed(&set, &vec![9; set.seed_bytes()], settings).unwrap()
+}
+
+fn as_people_save(pem: &str) -> Vec<Vec<u8>> {
+    let texts = [
+        pem.replace('\n', "\r\n"),
+        pem.replace('\n', "\r"),
+        pem.replace('\n', " \t\n"),
+        pem.replace('\n', "\n\n"),
+        pem.replace('\n', "\n    "),
+        pem.replace('\n', " "),
+        pem.trim_end().into(),
+        format!("\u{feff}{pem}"),
+        format!("0. Our key, café:\n\n{pem}\npriv:\n    00:01\n"),
+        format!("-----BEGIN EC PARAMETERS-----\nAA==\n-----END EC PARAMETERS-----\n{pem}"),
+    ];
+    let utf16 = format!("\u{feff}{pem}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = [b"caf\xe9\n", pem.as_bytes()].concat();
+    texts.into_iter().map(String::into_bytes).chain([utf16, latin1]).collect()
+}
+
+#[test]
+fn untidy_files_read_as_clean_ones() {
+    for key in SETS.map(|name| key(name, &Settings::new())) {
+        for file in as_people_save(&key.to_pem().unwrap()) {
+            assert_eq!(
+                SecretKey::decode(&file, &Settings::new()).unwrap().as_bytes(),
+                key.as_bytes()
+            );
+        }
+        let public = key.public_key().unwrap();
+        let pem = String::from_utf8(public.encode(Encoding::Pem).unwrap()).unwrap();
+        for file in as_people_save(&pem) {
+            assert_eq!(PublicKey::decode(&file).unwrap(), public);
+        }
+    }
+}
+
+#[test]
+fn every_set_with_a_short_key_round_trips() {
+    for set in Set::all().filter(|set| set.public_key_bytes() <= 128) {
+        let key = PublicKey::from_bytes(&set, &vec![4; set.public_key_bytes() as usize]).unwrap();
+        assert_eq!(PublicKey::from_bytes(&set, &key.encode(Encoding::Raw).unwrap()).unwrap(), key);
+        let forms = [Encoding::Pem, Encoding::Der, Encoding::BotanPem];
+        let files: Vec<_> = forms.iter().filter_map(|&form| key.encode(form).ok()).collect();
+        let expected = match set.family() {
+            "XMSS" => 3,
+            "SLH-DSA" => 2,
+            _ => 1,
+        };
+        assert_eq!(files.len(), expected, "{set}");
+        assert!(files.iter().all(|file| PublicKey::decode(file).unwrap() == key), "{set}");
+    }
+}
+
+#[test]
+fn the_identifiers_of_the_standards() {
+    let read = |head: &str, len| {
+        let key = PublicKey::decode(&[hex::decode(head).unwrap(), vec![1; len]].concat()).unwrap();
+        (key.set().to_string(), key.prehash().map(|hash| hash.name()))
+    };
+    let cases = [
+        ("3030300b0609608648016503040314032100", 32, "SLH-DSA-SHA2-128s", None),
+        ("3050300b060960864801650304031f034100", 64, "SLH-DSA-SHAKE-256f", None),
+        ("3030300b0609608648016503040324032100", 32, "SLH-DSA-SHA2-128f", Some("SHA2-256")),
+        ("3040300b0609608648016503040325033100", 48, "SLH-DSA-SHA2-192s", Some("SHA2-512")),
+        ("3030300b060960864801650304032a032100", 32, "SLH-DSA-SHAKE-128f", Some("SHAKE-128")),
+        ("3040300b060960864801650304032b033100", 48, "SLH-DSA-SHAKE-192s", Some("SHAKE-256")),
+        ("3053300a06082b0601050507062203450000000002", 64, "XMSS-SHA2_16_256", None),
+        ("3053300a06082b0601050507062303450000000002", 64, "XMSSMT-SHA2_20/4_256", None),
+        ("3054300b060904007f000f01010d0003450000000001", 64, "XMSS-SHA2_10_256", None),
+        ("3056300b060904007f000f01010e00034700044400000001", 64, "XMSSMT-SHA2_20/2_256", None),
+    ];
+    for (head, len, set, prehash) in cases {
+        assert_eq!(read(head, len), (set.into(), prehash));
+    }
+}
+
+#[test]
+fn the_wrong_kind_of_file_is_named() {
+    let secret = key(SETS[0], &Settings::new());
+    let public = secret.public_key().unwrap().encode(Encoding::Pem).unwrap();
+    let as_secret =
+        |bytes: &[u8]| SecretKey::decode(bytes, &Settings::new()).unwrap_err().to_string();
+    let as_public = |bytes: &[u8]| PublicKey::decode(bytes).unwrap_err().to_string();
+    let der = |text| hex::decode(text).unwrap();
+    let cases = [
+        (as_secret(&public), "a public key, not a secret key"),
+        (as_public(secret.to_pem().unwrap().as_bytes()), "a secret key, not a public key"),
+        (as_public(&der("3013300d06092a864886f70d010101050003020000")), "RSA"),
+        (as_secret(b"-----BEGIN RSA PRIVATE KEY-----\nAA==\n-----END RSA PRIVATE KEY-----"), "RSA"),
+        (as_secret(&der("3012020100300a06082b06010505070622040100")), "stateful"),
+        (as_public(&[0; 7856]), "signature"),
+        (as_public(b""), "empty"),
+        (as_public(&public[..60]), "END line"),
+        (as_public(&vec![b' '; 2 << 20]), "1 MiB"),
+        (
+            as_public(b"-----BEGIN HBSIG PUBLIC KEY-----\nAgA=\n-----END HBSIG PUBLIC KEY-----"),
+            "version 2",
+        ),
+    ];
+    for (message, expected) in cases {
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn no_damage_panics_or_gives_another_secret() {
+    for key in SETS.map(|name| key(name, &Settings::new())) {
+        let pem = key.to_pem().unwrap().as_bytes().to_vec();
+        for at in 0..pem.len() - 1 {
+            SecretKey::decode(&pem[..at], &Settings::new()).unwrap_err();
+            let mut flipped = pem.clone();
+            flipped[at] ^= 2;
+            // A stateful key's root is checked when it first signs.
+            if let Ok(read) = SecretKey::decode(&flipped, &Settings::new()) {
+                assert!(
+                    key.set().is_stateful()
+                        || read.public_key().unwrap().as_bytes()
+                            == key.public_key().unwrap().as_bytes()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn passphrases() {
+    let with = |passphrase: &str| Settings::new().passphrase(passphrase.as_bytes());
+    for key in [SETS[0], SETS[3]].map(|name| key(name, &with("right"))) {
+        let pem = key.to_pem().unwrap();
+        let read = |settings| SecretKey::decode(pem.as_bytes(), &settings);
+        assert_eq!(read(with("right")).unwrap().as_bytes(), key.as_bytes());
+        assert!(matches!(read(with("wrong")), Err(Error::WrongPassphrase)));
+        assert!(matches!(read(Settings::new()), Err(Error::PassphraseNeeded)));
+    }
+}
+
+#[test]
+fn a_ruinous_cost_is_refused_before_any_work() {
+    let tlv = |tag: u8, parts: &[&[u8]]| {
+        [&[tag, parts.concat().len() as u8][..], &parts.concat()].concat()
+    };
+    let oid = |text| tlv(6, &[&hex::decode(text).unwrap()]);
+    let (salt, one) = (tlv(4, &[&[0; 16]]), tlv(2, &[&[1]]));
+    let huge = tlv(2, &[&[0x40, 0, 0, 0]]);
+    let kdfs = [
+        (oid("2a864886f70d01050c"), tlv(0x30, &[&salt, &huge])),
+        (oid("2b06010401da47040b"), tlv(0x30, &[&salt, &huge, &one, &one])),
+    ];
+    for (id, parameters) in kdfs {
+        let cipher = tlv(0x30, &[&oid("60864801650304012a"), &salt]);
+        let pbes2 = tlv(0x30, &[&tlv(0x30, &[&id, &parameters]), &cipher]);
+        let der = tlv(0x30, &[&tlv(0x30, &[&oid("2a864886f70d01050d"), &pbes2]), &salt]);
+        let error = SecretKey::decode(&der, &Settings::new().passphrase(b"p")).unwrap_err();
+        assert!(error.to_string().contains("limits"), "{error}");
+    }
+}

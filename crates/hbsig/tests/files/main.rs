@@ -1,0 +1,50 @@
+//! Keys, state and caches on disk.
+
+mod formats;
+mod samples;
+mod state;
+
+use std::path::{Path, PathBuf};
+
+use hbsig::{Error, KeyFile, Options, Settings};
+
+/// A stateful key in a folder of its own.
+struct Fixture(tempfile::TempDir);
+
+impl Fixture {
+    fn new() -> Self {
+        let fixture = Self(tempfile::tempdir().unwrap());
+        fixture.generate("a");
+        fixture
+    }
+
+    fn generate(&self, stem: &str) {
+        let set = "XMSSMT-SHA2_20/4_192".parse().unwrap();
+        KeyFile::from_seed(&set, &[7; 72], self.path(stem), &Settings::new()).unwrap();
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn open(&self, name: &str) -> KeyFile {
+        KeyFile::open(self.path(name), &Settings::new()).unwrap()
+    }
+
+    /// The index of a new signature, which is checked.
+    fn sign(&self, name: &str) -> Result<u64, Error> {
+        sign(&self.path(name)).map(|signature| index(&signature))
+    }
+}
+
+fn sign(path: &Path) -> Result<Vec<u8>, Error> {
+    let key = KeyFile::open(path, &Settings::new())?;
+    let public = key.secret_key().public_key()?;
+    let signature = key.into_signer()?.sign(b"m", &Options::new().deterministic())?;
+    public.verify(b"m", &signature, &Options::new()).unwrap();
+    Ok(signature)
+}
+
+fn index(signature: &[u8]) -> u64 {
+    signature[..3].iter().fold(0, |index, &byte| index << 8 | u64::from(byte))
+}

@@ -1,0 +1,165 @@
+//! The state file and the cache.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use hbsig::store::FileStore;
+use hbsig::{Error, KeyFile, Options, SchemeError, SecretKey, Settings};
+
+use crate::{Fixture, index};
+
+#[test]
+fn damaged_state_gives_an_error_or_a_safe_index() {
+    let key = Fixture::new();
+    let (path, file) = (key.path("a.key.state"), key.open("a.key"));
+    assert_eq!([(); 3].map(|()| key.sign("a.key").unwrap()), [0, 1, 2]);
+    let good = fs::read(&path).unwrap();
+    let read = |bytes: &[u8]| {
+        fs::write(&path, bytes).unwrap();
+        file.usage().map(|usage| usage.map(|usage| (usage.next, usage.remaining)))
+    };
+    for at in 0..good.len() {
+        let mut flipped = good.clone();
+        flipped[at] ^= 1 << (at % 8);
+        assert_eq!(read(&flipped).unwrap(), Some((3, (1 << 20) - 3)), "the other copy stands");
+        if at < good.len() - 4096 {
+            flipped[at + 4096] ^= 1;
+            assert!(matches!(read(&flipped).unwrap_err().cause(), Error::State(_)));
+        }
+        assert!(matches!(read(&good[..at]).unwrap_err().cause(), Error::State(_)));
+    }
+    read(&[&good[..], b"\n"].concat()).unwrap_err();
+}
+
+#[test]
+fn the_further_copy_counts_and_a_spoilt_one_is_mended() {
+    let key = Fixture::new();
+    let path = key.path("a.key.state");
+    let old = fs::read(&path).unwrap();
+    key.sign("a.key").unwrap();
+    key.open("a.key").split(5, key.path("b")).unwrap();
+    let new = fs::read(&path).unwrap();
+    let blank = vec![0; new.len()];
+    for (first, second) in [(&old, &new), (&new, &old), (&blank, &new), (&new, &blank)] {
+        fs::write(&path, [&first[..4096], &second[4096..]].concat()).unwrap();
+        assert_eq!(key.open("a.key").usage().unwrap().unwrap().remaining, (1 << 20) - 6);
+        assert_eq!(key.sign("a.key").unwrap(), 1);
+        let mended = fs::read(&path).unwrap();
+        assert!(mended.starts_with(&mended[4096..]));
+    }
+}
+
+#[test]
+fn missing_or_foreign_state_is_refused() {
+    let key = Fixture::new();
+    key.open("a.key").split(5, key.path("share")).unwrap();
+    key.generate("twin");
+    for other in ["share.key.state", "twin.key.state"] {
+        fs::copy(key.path(other), key.path("a.key.state")).unwrap();
+        assert!(key.sign("a.key").unwrap_err().to_string().contains("another key"));
+    }
+    fs::remove_file(key.path("a.key.state")).unwrap();
+    let error = key.sign("a.key").unwrap_err().to_string();
+    assert!(
+        error.contains("a.key.state") && error.contains("missing") && error.contains("new key")
+    );
+    assert!(!key.path("a.key.state").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn every_path_to_a_key_shares_its_state() {
+    let key = Fixture::new();
+    std::os::unix::fs::symlink("a.key", key.path("soft.key")).unwrap();
+    fs::hard_link(key.path("a.key"), key.path("hard.key")).unwrap();
+    key.sign("hard.key").unwrap_err();
+    fs::hard_link(key.path("a.key.state"), key.path("hard.key.state")).unwrap();
+    let indices = ["a.key", "soft.key", "hard.key", "./a.key"].map(|name| key.sign(name).unwrap());
+    assert_eq!(indices, [0, 1, 2, 3]);
+}
+
+#[test]
+fn a_split_moves_the_last_indices_and_a_spent_key_refuses() {
+    let key = Fixture::new();
+    let source = key.open("a.key");
+    for count in [0, (1 << 20) + 1, u64::MAX] {
+        source.split(count, key.path("b")).unwrap_err();
+    }
+    source.split(1, key.path("a")).unwrap_err();
+    source.split(2, key.path("b")).unwrap();
+    assert_eq!(source.usage().unwrap().unwrap().remaining, (1 << 20) - 2);
+    assert_eq!([(); 2].map(|()| key.sign("b.key").unwrap()), [(1 << 20) - 2, (1 << 20) - 1]);
+    for _ in 0..2 {
+        assert!(matches!(key.sign("b.key"), Err(Error::Scheme(SchemeError::Exhausted))));
+        let usage = key.open("b.key").usage().unwrap().unwrap();
+        assert_eq!((usage.used, usage.remaining), (2, 0));
+    }
+}
+
+#[test]
+fn blocks_are_wasted_and_never_repeated() {
+    let key = Fixture::new();
+    let file = KeyFile::open(key.path("a.key"), &Settings::new().reserve_blocks(10)).unwrap();
+    assert_eq!(index(&file.into_signer().unwrap().sign(b"m", &Options::new()).unwrap()), 0);
+    assert_eq!(key.sign("a.key").unwrap(), 10);
+}
+
+#[test]
+fn eight_threads_with_a_signer_each() {
+    let key = Fixture::new();
+    let indices: BTreeSet<_> = std::thread::scope(|scope| {
+        let work = || [(); 10].map(|()| key.sign("a.key").unwrap());
+        [(); 8].map(|()| scope.spawn(work)).into_iter().flat_map(|t| t.join().unwrap()).collect()
+    });
+    assert_eq!(indices, (0..80).collect());
+}
+
+#[test]
+fn a_damaged_cache_is_rebuilt() {
+    let key = Fixture::new();
+    let path = key.path("a.key.cache");
+    key.sign("a.key").unwrap();
+    let good = fs::read(&path).unwrap();
+    for at in (0..good.len()).step_by(good.len() / 40) {
+        let mut flipped = good.clone();
+        flipped[at] ^= 1;
+        for damaged in [&flipped[..], &good[..at]] {
+            fs::write(&path, damaged).unwrap();
+            key.sign("a.key").unwrap();
+            assert!(fs::read(&path).unwrap() != damaged);
+        }
+    }
+}
+
+#[test]
+fn a_good_cache_spares_the_trees() {
+    let key = Fixture::new();
+    key.sign("a.key").unwrap();
+    let settings = Settings::new().progress(|_, _| panic!("a tree was built"));
+    KeyFile::open(key.path("a.key"), &settings).unwrap().into_signer().unwrap();
+}
+
+#[test]
+fn only_a_new_key_hands_out_its_indices_and_only_once() {
+    let fixture = Fixture::new();
+    let set = "K-XMSSMT-LSH_20/4_256".parse().unwrap();
+    let mut key = SecretKey::generate(&set, &Settings::new()).unwrap();
+    let store = FileStore::create(
+        fixture.path("state"),
+        key.as_bytes().to_vec().as_slice(),
+        key.take_indices().unwrap(),
+    );
+    key.take_indices().unwrap_err();
+    let read = || SecretKey::decode(key.to_pem().unwrap().as_bytes(), &Settings::new()).unwrap();
+    read().take_indices().unwrap_err();
+    read().into_signer().unwrap_err();
+    KeyFile::create(read(), fixture.path("copy")).unwrap_err();
+
+    let store = store.unwrap();
+    let stranger = SecretKey::generate(&set, &Settings::new()).unwrap();
+    stranger.into_signer_with(store.clone()).unwrap().sign(b"m", &Options::new()).unwrap_err();
+    assert_eq!(
+        index(&read().into_signer_with(store).unwrap().sign(b"m", &Options::new()).unwrap()),
+        0
+    );
+}

@@ -1,0 +1,62 @@
+//! The scheduler on every backend against the portable one, at each size of batch.
+
+use hbs_core::Cpu;
+use hbs_core::internal::{Engine, Kind, Layer, Opening, Position, Site, TweakableHash};
+use hbs_lanes::{MAX_LANES, testing::test_bytes};
+use hbsig::{ascon_sign, k_sphincs, k_xmss, kupyna_sphincs, sphincs, streebog_sphincs, xmss};
+
+use crate::on;
+
+/// The results of each kind of batch, with `count` items.
+fn run(layer: Layer, n: usize, count: usize, cpu: Cpu) -> [Vec<u8>; 4] {
+    let bytes = |salt: u64, len| test_bytes(count as u64 + salt, len);
+    let (public, secret, paths) = (bytes(0, n), bytes(4, n), bytes(8, 2 * n * count));
+    let site = |i: usize| Site {
+        tree: u64::MAX - i as u64,
+        leaf: 255 + i as u32,
+        layer: 7,
+        kind: Kind::Fors,
+    };
+    let position = |i: usize| Position(0, 0xffff_ff00 - 256 * i as u32);
+    let [mut secrets, mut hashed, mut climbed] = [12; 3].map(|salt| bytes(salt, n * count));
+    let mut joined = paths.clone();
+    Engine::new(layer, on(cpu), &public, Some(&secret)).run(&mut |scheduler| {
+        scheduler.secrets(site(0), position, 2, &mut secrets);
+        scheduler.hash_each(&[site(0), site(1), site(2)], position, &mut hashed);
+        scheduler.pairs(&[site(0)], 3, |i| 0xffff + i as u32, &mut joined);
+        let path = |i: usize| &paths[2 * n * i..][..2 * n];
+        scheduler
+            .climb(|i| Opening { site: site(i), index: i as u32, path: path(i) }, &mut climbed);
+    });
+    [secrets, hashed, joined, climbed]
+}
+
+macro_rules! layers {
+    ($($test:ident: $layer:ty, $n:literal;)*) => {$(
+        #[test]
+        fn $test() {
+            let layer = <$layer as TweakableHash<$n>>::run;
+            for count in 0..=2 * MAX_LANES + 1 {
+                let expected = run(layer, $n, count, Cpu::PORTABLE);
+                for cpu in Cpu::all().skip(1) {
+                    assert!(run(layer, $n, count, cpu) == expected, "{count} on {cpu}");
+                }
+            }
+        }
+    )*};
+}
+
+layers! {
+    sha256: sphincs::Sha2<false>, 16;
+    sha512: sphincs::Sha2<true>, 24;
+    shake: sphincs::Shake<true>, 32;
+    haraka: sphincs::Haraka<true>, 24;
+    ascon: ascon_sign::Ascon<true>, 24;
+    lsh: k_sphincs::Lsh<false>, 32;
+    cham: k_sphincs::Cham<true>, 24;
+    lea: k_sphincs::Lea<false>, 16;
+    streebog: streebog_sphincs::Streebog, 32;
+    kupyna: kupyna_sphincs::Kupyna, 24;
+    xmss_sha256: xmss::Sha256, 24;
+    xmss_lsh512: k_xmss::Lsh512, 64;
+}

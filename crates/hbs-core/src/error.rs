@@ -32,6 +32,23 @@ pub enum Error {
     Randomness,
     /// The key has made all its signatures.
     Exhausted,
+    /// A name or a number describes no valid set or budget: the text gives the rule.
+    InvalidParameters(&'static str),
+    /// A set or a budget is too weak to be secure, and that was not allowed.
+    Insecure,
+    /// The work would need more room than a limit allows.
+    TooLarge {
+        /// What there is too little of: `memory` or `disk space`.
+        what: &'static str,
+        /// The bytes that the work needs.
+        needed: u64,
+        /// The bytes that it may have.
+        limit: u64,
+    },
+    /// A chain of HBSS keys has a bad link, is cut short or has stray bytes.
+    InvalidChain,
+    /// An HBSS key has revealed more of its secrets than a monitor allows.
+    Overloaded,
     /// The store of a stateful key failed or refused.
     #[cfg(feature = "alloc")]
     Store(alloc::boxed::Box<dyn core::error::Error + Send + Sync>),
@@ -61,6 +78,18 @@ impl fmt::Display for Error {
             Self::MessageUnreadable => f.write_str("the message could not be read"),
             Self::Randomness => f.write_str("no random bytes could be had"),
             Self::Exhausted => f.write_str("the key has no signatures left; make a new key"),
+            Self::InvalidParameters(rule) => f.write_str(rule),
+            Self::Insecure => f.write_str("these parameters are too weak to be secure"),
+            Self::TooLarge { what, needed, limit } => {
+                write!(
+                    f,
+                    "this needs {} of {what}, and the limit is {}",
+                    Size(*needed),
+                    Size(*limit)
+                )
+            }
+            Self::InvalidChain => f.write_str("the chain of keys is not valid"),
+            Self::Overloaded => f.write_str("the key has signed too much to be trusted"),
             #[cfg(feature = "alloc")]
             Self::Store(error) => error.fmt(f),
             #[cfg(feature = "std")]
@@ -70,6 +99,21 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+/// Such as `32.0 GiB (34359738400 bytes)`.
+struct Size(u64);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bytes, power) = (self.0, (self.0.max(1).ilog2() / 10).min(4));
+        if power == 0 {
+            return write!(f, "{bytes} bytes");
+        }
+        let unit = ["KiB", "MiB", "GiB", "TiB"][power as usize - 1];
+        let tenths = bytes.saturating_mul(10) >> (10 * power);
+        write!(f, "{}.{} {unit} ({bytes} bytes)", tenths / 10, tenths % 10)
+    }
+}
 
 #[cfg(feature = "std")]
 impl From<std::io::Error> for Error {

@@ -1,0 +1,52 @@
+//! The table of commitments, streamed in bounded memory.
+
+use alloc::vec;
+
+use hbs_core::Error;
+use hbs_lanes::declassify;
+
+use crate::hashes::{COMMIT, entry};
+use crate::key::SecretKey;
+use crate::work::{Meter, Sink, in_pieces, overlap};
+use crate::{Variant, checkpoints};
+
+/// Passes the table to `sink`. While one stretch of it is written, threads make the next.
+pub fn write(
+    key: &SecretKey,
+    cache: &[u8],
+    sink: Sink<'_>,
+    meter: &mut Meter<'_>,
+) -> Result<(), Error> {
+    let (params, compute) = (key.params(), key.instance.compute);
+    let (n, stretch) = (params.n(), params.stretch());
+    // Enough to repay setting up the kernels, and for a chain to have a block for each of 16 lanes.
+    let piece = (16 * params.s()).max(1 << 11).min(stretch) as usize;
+    let make = |first: u64, out: &mut [u8]| {
+        in_pieces(compute, out, piece * n, |i, out| {
+            commitments(key, cache, first as u32 + (i * piece) as u32, out);
+        });
+    };
+
+    let (mut ready, mut next) = (vec![0; stretch as usize * n], vec![0; stretch as usize * n]);
+    make(0, &mut ready);
+    for following in 1..params.entries() / stretch {
+        overlap(compute, || sink(&ready), || make(following * stretch, &mut next))?;
+        meter.advance(stretch);
+        core::mem::swap(&mut ready, &mut next);
+    }
+    sink(&ready).map(|()| meter.advance(stretch))
+}
+
+/// Fills `out` with the commitments from entry `first` on.
+fn commitments(key: &SecretKey, cache: &[u8], first: u32, out: &mut [u8]) {
+    let position = |i: usize| entry(first + i as u32);
+    key.engine().run(&mut |scheduler| {
+        if key.params().variant() == Variant::Chain {
+            checkpoints::blocks(key.params(), scheduler, cache, first, out);
+            scheduler.hash_each(&[COMMIT], position, out);
+        } else {
+            scheduler.secrets(COMMIT, position, 1, out);
+        }
+    });
+    declassify(out);
+}

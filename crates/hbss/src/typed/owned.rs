@@ -1,0 +1,144 @@
+//! The part of the typed surface that allocates, with the traits of `signature`.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::{fmt, marker::PhantomData};
+
+use hbs_core::state::Store;
+use hbs_core::{Error, Message, Options, signature};
+
+use super::{SigningKey, VerifyingKey};
+use crate::dynamic::BudgetedSigner;
+use crate::verify::is_possible_length;
+use crate::{ReadAt, Set, TreeSet};
+
+impl<P: Set> SigningKey<P> {
+    /// The public key in memory. A table is built anew by each call, and must fit the key's limits.
+    /// Tree variants also implement [`Keypair`](signature::Keypair), which cannot fail.
+    pub fn public_key(&self) -> Result<VerifyingKey<P, Vec<u8>>, Error> {
+        Ok(VerifyingKey::from_bytes(self.0.public_key()?)?.with_compute(self.0.instance.compute))
+    }
+
+    /// Signs a message of any size.
+    pub fn sign_with(
+        &self,
+        message: impl Message,
+        options: &Options<'_>,
+    ) -> Result<Signature<P>, Error> {
+        self.0.sign(message, options).map(Signature::new)
+    }
+
+    /// A signer that counts in `store`, and stops at the capacity for 256 bits.
+    pub fn budgeted<S: Store>(self, store: S) -> BudgetedKey<P, S> {
+        BudgetedKey(BudgetedSigner::new(self.0, store), PhantomData)
+    }
+}
+
+impl<P: Set> signature::Signer<Signature<P>> for SigningKey<P> {
+    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
+        Ok(self.sign_with(message, &Options::new())?)
+    }
+}
+
+impl<P: TreeSet> signature::Keypair for SigningKey<P> {
+    type VerifyingKey = VerifyingKey<P, Vec<u8>>;
+
+    fn verifying_key(&self) -> Self::VerifyingKey {
+        self.public_key().expect("a root fits any limit")
+    }
+}
+
+impl<P: Set, B: ReadAt> signature::Verifier<Signature<P>> for VerifyingKey<P, B> {
+    fn verify(&self, message: &[u8], signature: &Signature<P>) -> signature::Result<()> {
+        Ok(self.verify_with(message, signature.as_bytes(), &Options::new())?)
+    }
+}
+
+/// A [`BudgetedSigner`] of the set `P`.
+pub struct BudgetedKey<P, S>(BudgetedSigner<S>, PhantomData<fn() -> P>);
+
+impl<P: Set, S: Store> BudgetedKey<P, S> {
+    /// How many more signatures the store allows.
+    pub fn remaining(&self) -> Result<u64, Error> {
+        self.0.remaining()
+    }
+
+    /// Signs a message of any size, once the store has counted it.
+    pub fn sign_with(
+        &self,
+        message: impl Message,
+        options: &Options<'_>,
+    ) -> Result<Signature<P>, Error> {
+        self.0.sign(message, options).map(Signature::new)
+    }
+}
+
+impl<P: Set, S: Store> signature::Signer<Signature<P>> for BudgetedKey<P, S> {
+    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
+        Ok(self.sign_with(message, &Options::new())?)
+    }
+}
+
+impl<P, S> fmt::Debug for BudgetedKey<P, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The bytes of a signature of the set `P`, of a possible length. They have no header.
+pub struct Signature<P>(Box<[u8]>, PhantomData<fn() -> P>);
+
+impl<P> Signature<P> {
+    fn new(bytes: impl Into<Box<[u8]>>) -> Self {
+        Self(bytes.into(), PhantomData)
+    }
+
+    /// The bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl<P: Set> TryFrom<&[u8]> for Signature<P> {
+    type Error = Error;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        let fits = is_possible_length(P::PARAMS, bytes.len());
+        fits.then(|| Self::new(bytes)).ok_or(Error::InvalidSignature)
+    }
+}
+
+impl<P> From<Signature<P>> for Box<[u8]> {
+    fn from(signature: Signature<P>) -> Self {
+        signature.0
+    }
+}
+
+impl<P: Set> signature::SignatureEncoding for Signature<P> {
+    type Repr = Box<[u8]>;
+}
+
+impl<P> AsRef<[u8]> for Signature<P> {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl<P> Clone for Signature<P> {
+    fn clone(&self) -> Self {
+        Self::new(self.as_bytes())
+    }
+}
+
+impl<P> PartialEq for Signature<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<P> Eq for Signature<P> {}
+
+impl<P> fmt::Debug for Signature<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Signature({} bytes)", self.0.len())
+    }
+}

@@ -1,0 +1,193 @@
+//! Verification, which needs no allocator and reads only k entries of a table.
+
+use core::fmt;
+
+use hbs_core::{Compute, Error, Message, Options};
+
+use crate::hashes::{COMMIT, Domain, Instance, entry};
+use crate::params::MAX_N;
+use crate::positions::{Digest, Positions, digest};
+use crate::{Params, Variant, paths};
+
+/// Where the bytes of a public key lie: in memory, or in a file or flash that is too large to load.
+pub trait ReadAt {
+    /// The number of bytes.
+    fn size(&self) -> u64;
+
+    /// Fills `out` with the bytes from `offset` on. Nothing beyond `size` is asked for.
+    fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<(), Error>;
+}
+
+macro_rules! in_memory {
+    ($($(#[$attribute:meta])* [$($generics:tt)*] $type:ty),*) => {$(
+        $(#[$attribute])*
+        impl<$($generics)*> ReadAt for $type {
+            fn size(&self) -> u64 {
+                self.len() as u64
+            }
+
+            fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<(), Error> {
+                let bytes = usize::try_from(offset).ok().and_then(|at| self.get(at..)?.get(..out.len()));
+                out.copy_from_slice(bytes.ok_or(Error::InvalidKey)?);
+                Ok(())
+            }
+        }
+    )*};
+}
+in_memory! {
+    [] [u8],
+    [const LEN: usize] [u8; LEN],
+    #[cfg(feature = "alloc")] [] alloc::vec::Vec<u8>
+}
+
+macro_rules! behind_pointer {
+    ($($(#[$attribute:meta])* $type:ty),*) => {$(
+        $(#[$attribute])*
+        impl<T: ReadAt + ?Sized> ReadAt for $type {
+            fn size(&self) -> u64 {
+                (**self).size()
+            }
+
+            fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<(), Error> {
+                (**self).read_at(offset, out)
+            }
+        }
+    )*};
+}
+behind_pointer! {
+    &T,
+    #[cfg(feature = "alloc")] alloc::boxed::Box<T>,
+    #[cfg(feature = "std")] std::sync::Arc<T>
+}
+
+/// A public key whose bytes lie in `B`: PK.seed, and then a table or a root.
+#[derive(Clone)]
+pub struct PublicKey<B> {
+    pub(crate) instance: Instance,
+    bytes: B,
+}
+
+impl<B: ReadAt> PublicKey<B> {
+    /// Checks the size of `bytes`, and reads PK.seed.
+    ///
+    /// Any set is accepted, since none costs a verifier much. If the name of the set came with the
+    /// key, ask [`Params::is_insecure`] too.
+    pub fn new(params: Params, bytes: B) -> Result<Self, Error> {
+        if bytes.size() != params.public_key_bytes() {
+            let [expected, found] = [params.public_key_bytes(), bytes.size()].map(usize::try_from);
+            let (Ok(expected), Ok(found)) = (expected, found) else {
+                return Err(Error::InvalidKey);
+            };
+            Error::check_length("public key", expected, found)?;
+        }
+        let public_seed = &mut [0; MAX_N][..params.n()];
+        bytes.read_at(0, public_seed)?;
+        Ok(Self { instance: Instance::new(params, Compute::new(), public_seed), bytes })
+    }
+
+    /// The same key on other kernels.
+    #[must_use]
+    pub fn with_compute(mut self, compute: Compute) -> Self {
+        self.instance.compute = compute;
+        self
+    }
+
+    /// The set of this key.
+    pub fn params(&self) -> Params {
+        self.instance.params
+    }
+
+    /// What `new` was given.
+    pub fn bytes(&self) -> &B {
+        &self.bytes
+    }
+
+    /// Verifies a signature of a message of any size.
+    ///
+    /// A signature of the wrong length is [`Error::InvalidSignature`], like any other bad one.
+    pub fn verify(
+        &self,
+        mut message: impl Message,
+        signature: &[u8],
+        options: &Options<'_>,
+    ) -> Result<(), Error> {
+        options.check_bare()?;
+        self.check(Domain::Message, &mut message, signature).map(drop)
+    }
+
+    /// Verifies, and returns the digest that tells what the signature revealed.
+    pub(crate) fn check(
+        &self,
+        domain: Domain,
+        message: &mut dyn Message,
+        signature: &[u8],
+    ) -> Result<Digest, Error> {
+        verify(&self.instance, &self.bytes, domain, message, signature)
+    }
+}
+
+impl<B> fmt::Debug for PublicKey<B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PublicKey({}, {:02x?})", self.instance.params, self.instance.public_seed())
+    }
+}
+
+/// Whether some message could have a signature of `len` bytes.
+pub fn is_possible_length(params: Params, len: usize) -> bool {
+    let longest = params.max_signature_bytes() as usize;
+    let one_path = params.n() * (2 + params.height() as usize);
+    let shortest = if params.variant() == Variant::Multi { one_path } else { longest };
+    (shortest..=longest).contains(&len) && len.is_multiple_of(params.n())
+}
+
+fn verify(
+    instance: &Instance,
+    key: &dyn ReadAt,
+    domain: Domain,
+    message: &mut dyn Message,
+    signature: &[u8],
+) -> Result<Digest, Error> {
+    let (params, n) = (instance.params, instance.params.n());
+    if !is_possible_length(params, signature.len()) {
+        return Err(Error::InvalidSignature);
+    }
+    let (r, body) = signature.split_at(n);
+    let digest = digest(instance, domain, r, message)?;
+    let positions = &mut Positions::new(instance, &digest);
+    let valid = if params.variant().has_table() {
+        opens_table(instance, key, positions, body)?
+    } else {
+        let root = &mut [0; MAX_N][..n];
+        key.read_at(n as u64, root)?;
+        paths::lead_to(root, instance, positions, body)
+    };
+    valid.then_some(digest).ok_or(Error::InvalidSignature)
+}
+
+/// Whether each secret has the commitment that the table holds at its position.
+#[inline(never)]
+fn opens_table(
+    instance: &Instance,
+    key: &dyn ReadAt,
+    positions: &[u32],
+    secrets: &[u8],
+) -> Result<bool, Error> {
+    // The reads of a batch come one after another, so that their cache misses overlap.
+    const BATCH: usize = 2 << 10;
+    let n = instance.params.n();
+    let (mut made, mut published) = ([0; BATCH], [0; BATCH]);
+    let mut valid = Ok(false);
+    instance.engine(None).run(&mut |scheduler| {
+        let mut batches = positions.chunks(BATCH / n).zip(secrets.chunks(BATCH));
+        valid = batches.try_fold(true, |valid, (positions, secrets)| {
+            let (made, published) = (&mut made[..secrets.len()], &mut published[..secrets.len()]);
+            for (&p, commitment) in positions.iter().zip(published.chunks_exact_mut(n)) {
+                key.read_at(n as u64 * (1 + u64::from(p)), commitment)?;
+            }
+            made.copy_from_slice(secrets);
+            scheduler.hash_each(&[COMMIT], |j| entry(positions[j]), made);
+            Ok(valid && made == published)
+        });
+    });
+    valid
+}

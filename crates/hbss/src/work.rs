@@ -1,0 +1,60 @@
+//! Long jobs: their progress, their output and their threads.
+
+use hbs_core::{Compute, Error};
+
+/// Told now and then how much of a job is done, and how much there is in all. The unit is its own.
+pub type Progress<'a> = &'a mut (dyn FnMut(u64, u64) + Send);
+
+/// Takes bytes in order, a piece at a time. An error from it stops the job.
+pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
+
+/// Adds up the parts of a job for a `Progress`.
+pub struct Meter<'a> {
+    progress: Progress<'a>,
+    done: u64,
+    total: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(progress: Progress<'a>, total: u64) -> Self {
+        Self { progress, done: 0, total }
+    }
+
+    pub fn advance(&mut self, by: u64) {
+        self.done += by;
+        (self.progress)(self.done, self.total);
+    }
+}
+
+/// Calls `fill` on each `size` bytes of `out` with the number of that piece, on threads if allowed.
+#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
+pub fn in_pieces(
+    compute: Compute,
+    out: &mut [u8],
+    size: usize,
+    fill: impl Fn(usize, &mut [u8]) + Sync,
+) {
+    #[cfg(feature = "parallel")]
+    if compute.threads() && out.len() > size {
+        use rayon::prelude::*;
+        return out.par_chunks_mut(size).enumerate().for_each(|(i, piece)| fill(i, piece));
+    }
+    out.chunks_mut(size).enumerate().for_each(|(i, piece)| fill(i, piece));
+}
+
+/// Runs `here` on this thread, while `elsewhere` runs on another if allowed.
+#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
+pub fn overlap(
+    compute: Compute,
+    here: impl FnOnce() -> Result<(), Error>,
+    elsewhere: impl FnOnce() + Send,
+) -> Result<(), Error> {
+    #[cfg(feature = "parallel")]
+    if compute.threads() {
+        return rayon::in_place_scope(|scope| {
+            scope.spawn(|_| elsewhere());
+            here()
+        });
+    }
+    here().map(|()| elsewhere())
+}

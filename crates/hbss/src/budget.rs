@@ -88,7 +88,7 @@ pub trait LinkStore {
     /// When this returns, the link must be durable; if `write` fails, no part of it may be kept.
     /// Another signer of the same key may have stored it meanwhile. That one made the same bytes,
     /// so nothing is then left to do.
-    fn append(
+    fn add_link(
         &mut self,
         epoch: u32,
         write: &mut dyn FnMut(Sink<'_>) -> Result<(), Error>,
@@ -102,12 +102,12 @@ macro_rules! behind_pointer {
                 (**self).links()
             }
 
-            fn append(
+            fn add_link(
                 &mut self,
                 epoch: u32,
                 write: &mut dyn FnMut(Sink<'_>) -> Result<(), Error>,
             ) -> Result<(), Error> {
-                (**self).append(epoch, write)
+                (**self).add_link(epoch, write)
             }
         }
     )*};
@@ -120,7 +120,7 @@ impl LinkStore for Vec<Vec<u8>> {
         u32::try_from(self.len()).map_err(|_| Error::InvalidChain)
     }
 
-    fn append(
+    fn add_link(
         &mut self,
         _: u32,
         write: &mut dyn FnMut(Sink<'_>) -> Result<(), Error>,
@@ -221,7 +221,7 @@ impl<S: Store, L: LinkStore> ExtendingSigner<S, L> {
         }
         while self.published < epoch {
             let link = self.published + 1;
-            self.links.append(link, &mut |sink| self.epochs.write_link(link, sink, progress))?;
+            self.links.add_link(link, &mut |sink| self.epochs.write_link(link, sink, progress))?;
             self.published = link;
         }
         self.epochs.prepare(epoch, progress).map(|()| epoch)

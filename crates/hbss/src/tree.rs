@@ -24,6 +24,13 @@ fn subtree(height: u32, index: u32) -> Forest {
 /// Builds the whole tree, and fills `cache` with its top.
 pub fn build(instance: &Instance, secret_seed: &[u8], cache: &mut [u8], meter: &mut Meter<'_>) {
     let (params, engine) = (instance.params, &instance.engine(Some(secret_seed)));
+    if instance.compute.threads() {
+        // The first write to each page takes a fifth of the time in all, and in the visitor the
+        // threads would take turns at it.
+        in_pieces(instance.compute, cache, 1 << 20, |_, piece| {
+            piece.iter_mut().step_by(4096).for_each(|byte| *byte = 1);
+        });
+    }
     let mut top = pyramid(params, cache);
     let reported = params.height().min(16);
     engine.run(&mut |scheduler| {

@@ -30,7 +30,7 @@ pub fn write(
     let (mut ready, mut next) = (vec![0; stretch as usize * n], vec![0; stretch as usize * n]);
     make(0, &mut ready);
     for following in 1..params.entries() / stretch {
-        overlap(compute, || sink(&ready), || make(following * stretch, &mut next))?;
+        overlap(compute, || sink(&ready), &mut next, |next| make(following * stretch, next))?;
         meter.advance(stretch);
         core::mem::swap(&mut ready, &mut next);
     }

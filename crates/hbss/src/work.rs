@@ -26,13 +26,23 @@ impl<'a> Meter<'a> {
     }
 }
 
+#[cfg(feature = "parallel")]
+use core::marker::Sync as Shared;
+
+/// Without threads nothing need be `Sync`, and without `std` a key is not.
+#[cfg(not(feature = "parallel"))]
+pub trait Shared {}
+
+#[cfg(not(feature = "parallel"))]
+impl<T> Shared for T {}
+
 /// Calls `fill` on each `size` bytes of `out` with the number of that piece, on threads if allowed.
 #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
 pub fn in_pieces(
     compute: Compute,
     out: &mut [u8],
     size: usize,
-    fill: impl Fn(usize, &mut [u8]) + Sync,
+    fill: impl Fn(usize, &mut [u8]) + Shared,
 ) {
     #[cfg(feature = "parallel")]
     if compute.threads() && out.len() > size {
@@ -42,19 +52,20 @@ pub fn in_pieces(
     out.chunks_mut(size).enumerate().for_each(|(i, piece)| fill(i, piece));
 }
 
-/// Runs `here` on this thread, while `elsewhere` runs on another if allowed.
+/// Runs `here` on this thread, while `fill` works on `out` on another if allowed.
 #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
 pub fn overlap(
     compute: Compute,
     here: impl FnOnce() -> Result<(), Error>,
-    elsewhere: impl FnOnce() + Send,
+    out: &mut [u8],
+    fill: impl Fn(&mut [u8]) + Shared,
 ) -> Result<(), Error> {
     #[cfg(feature = "parallel")]
     if compute.threads() {
         return rayon::in_place_scope(|scope| {
-            scope.spawn(|_| elsewhere());
+            scope.spawn(|_| fill(out));
             here()
         });
     }
-    here().map(|()| elsewhere())
+    here().map(|()| fill(out))
 }

@@ -240,11 +240,14 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     }
 }
 
-/// A loop, because `copy_from_slice` becomes a call of `memcpy` that spills every register.
-#[allow(clippy::manual_memcpy)]
+/// Two words a turn, or the compiler would call `memcpy`, whose narrower stores stall the loads of
+/// the kernel.
 #[inline(always)]
 fn copy_words<W: Word>(from: &[W], to: &mut [W]) {
-    for i in 0..from.len() {
-        to[i] = from[i];
+    for i in (0..from.len() / 2).map(|pair| 2 * pair) {
+        (to[i], to[i + 1]) = (from[i], from[i + 1]);
+    }
+    if from.len() % 2 == 1 {
+        to[from.len() - 1] = from[from.len() - 1];
     }
 }

@@ -15,7 +15,7 @@ impl Family for Sha256 {
         dispatch!(cpu, visitor, {
             x86: [
                 Avx512 => |t| Sliced::<Lanes<Zmm, 4>>(t),
-                ShaNi => |t| Native::<Xmm<ShaNi>, 4>(t),
+                ShaNi => |t| Native::<Xmm<ShaNi>, 8>(t),
                 Avx2 => |t| Sliced::<Lanes<Ymm, 4>>(t),
             ],
             arm: [
@@ -49,7 +49,7 @@ impl Family for Sha512 {
 
     fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         dispatch!(cpu, visitor, {
-            x86: [Avx2 => |t| Sliced::<Lanes<Scalar64<Avx2>, 8>>(t)],
+            x86: [Avx2 => |_| Library],
             arm: [],
             portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
         })
@@ -63,6 +63,15 @@ fn pad<H: LaneHash>(input: &mut Absorber<'_, H>) {
     input.bytes(&[0x80]);
     input.pad_to(H::BLOCK - H::BLOCK / 8);
     input.bytes(&bits.to_be_bytes()[16 - H::BLOCK / 8..]);
+}
+
+/// `LaneHash::finish` for a state that is the eight words of the standard.
+#[inline(always)]
+fn finish_words<H: LaneHash>(mut input: Absorber<'_, H>, digest: &mut [H::Word], len: usize) {
+    pad(&mut input);
+    for i in 0..len.div_ceil(H::Word::BYTES) {
+        digest[i] = input.midstate.state.as_ref()[i].swap_bytes();
+    }
 }
 
 /// SHA-256 or SHA-512, by the size of `W`, with a register for each word of the state.
@@ -144,16 +153,50 @@ impl<W: Word> LaneHash for Sliced<W> {
     }
 
     #[inline(always)]
-    fn finish(mut input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
-        pad(&mut input);
-        for i in 0..len.div_ceil(W::BYTES) {
-            digest[i] = input.midstate.state[i].swap_bytes();
-        }
+    fn finish(input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
+        finish_words(input, digest, len);
     }
 }
 
-/// SHA-256 by the processor's own instructions, on `K` messages with a register each. One message
-/// would wait on the latency of each round.
+/// SHA-512 on one message by the crate `sha2`, which makes the schedule in vector registers.
+#[allow(dead_code, reason = "it is faster only on x86")]
+struct Library;
+
+impl LaneHash for Library {
+    type Word = Lanes<Scalar64, 8>;
+    type State = [Self::Word; 8];
+    type Block = [Self::Word; 16];
+    const BLOCK: usize = 128;
+    const OUTPUT: usize = 64;
+
+    #[inline(always)]
+    fn token(&self) -> Portable {
+        Portable
+    }
+
+    #[inline(always)]
+    fn initial(&self) -> Self::State {
+        Sliced(Portable).initial()
+    }
+
+    #[inline(never)]
+    fn compress(&self, state: &mut Self::State, block: &Self::Block, _: u64) {
+        let (mut words, mut bytes) = (state.map(|word| word.0.get()), [0; 128]);
+        hbs_lanes::store_lane(block, 0, &mut bytes);
+        ::sha2::block_api::compress512(&mut words, &[bytes]);
+        *state = words.map(|word| Lanes(Scalar64::new(Portable, word)));
+    }
+
+    #[inline(always)]
+    fn finish(input: Absorber<'_, Self>, digest: &mut [Self::Word], len: usize) {
+        finish_words(input, digest, len);
+    }
+}
+
+/// SHA-256 by the processor's own instructions, on `K` messages with a register each.
+///
+/// One message waits on the latency of each round, so four are interleaved. A second four give the
+/// processor rounds to run while the digests of the first become their next blocks.
 struct Native<R: Sha256Rounds, const K: usize>(R::Token);
 
 impl<R: Sha256Rounds, const K: usize> Native<R, K> {
@@ -161,6 +204,33 @@ impl<R: Sha256Rounds, const K: usize> Native<R, K> {
     fn four_words(&self, words: &[u32]) -> R {
         let word = |i: usize| u128::from(words[i]) << (32 * i);
         R::splat::<16>(self.0, word(0) | word(1) | word(2) | word(3))
+    }
+
+    /// Compresses the `S` lanes from `first` on, with their rounds interleaved.
+    #[inline(always)]
+    fn streams<const S: usize>(
+        &self,
+        state: &mut [Lanes<[R; K], 16>; 2],
+        block: &[Lanes<[R; K], 16>; 4],
+        first: usize,
+    ) {
+        let mut v = [[R::zero(self.0); 2]; S];
+        let mut w = [[R::zero(self.0); 4]; S];
+        for s in 0..S {
+            v[s] = [state[0].0[first + s], state[1].0[first + s]];
+            unroll!(i in 4 => { w[s][i] = block[i].0[first + s].swap_bytes::<4>() });
+        }
+        unroll!(i in 16 => {
+            let constants = self.four_words(&K256[4 * i..]);
+            for s in 0..S {
+                let [a, b, c, d] = w[s];
+                v[s] = R::rounds(v[s], a.add::<4>(constants));
+                w[s] = [b, c, d, if i < 12 { R::schedule(w[s]) } else { a }];
+            }
+        });
+        for s in 0..S {
+            unroll!(i in 2 => { state[i].0[first + s] = state[i].0[first + s].add::<4>(v[s][i]) });
+        }
     }
 }
 
@@ -188,22 +258,11 @@ impl<R: Sha256Rounds, const K: usize> LaneHash for Native<R, K> {
         self.0.run(
             #[inline(always)]
             || {
-                let mut v = [[R::zero(self.0); 2]; K];
-                let mut w = [[R::zero(self.0); 4]; K];
-                for k in 0..K {
-                    v[k] = [state[0].0[k], state[1].0[k]];
-                    unroll!(i in 4 => { w[k][i] = block[i].0[k].swap_bytes::<4>() });
+                if K < 4 {
+                    return self.streams::<K>(state, block, 0);
                 }
-                unroll!(i in 16 => {
-                    let constants = self.four_words(&K256[4 * i..]);
-                    for k in 0..K {
-                        let [first, b, c, d] = w[k];
-                        v[k] = R::rounds(v[k], first.add::<4>(constants));
-                        w[k] = [b, c, d, if i < 12 { R::schedule(w[k]) } else { first }];
-                    }
-                });
-                for k in 0..K {
-                    unroll!(i in 2 => { state[i].0[k] = state[i].0[k].add::<4>(v[k][i]) });
+                for first in (0..K).step_by(4) {
+                    self.streams::<4>(state, block, first);
                 }
             },
         );

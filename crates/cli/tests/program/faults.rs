@@ -89,13 +89,13 @@ fn a_read_only_folder() {
         }
         command.output().unwrap()
     };
-    [("k.key", 0o444), ("k.key.state", 0o666), (".", 0o555)].map(|(name, mode)| chmod(name, mode));
+    [("k.key", 0o444), ("k.key.state", 0o666), (".", 0o555)].into_iter().for_each(|(name, mode)| chmod(name, mode));
     assert_eq!(run("sign --key k.key m").status.code(), Some(2));
     assert_eq!(run("sign --key k.key m --out -").stdout[..3], [0, 0, 0]);
     chmod("k.key.state", 0o444);
     let refused = run("sign --key k.key m --out -");
     assert!(refused.status.code() == Some(2) && refused.stdout.is_empty());
-    [("k.key.state", 0o600), (".", 0o700)].map(|(name, mode)| chmod(name, mode));
+    [("k.key.state", 0o600), (".", 0o700)].into_iter().for_each(|(name, mode)| chmod(name, mode));
     folder.ok("sign --key k.key m");
     assert_eq!(folder.read("m.sig")[..3], [0, 0, 1]);
 }

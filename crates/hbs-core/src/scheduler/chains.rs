@@ -89,33 +89,26 @@ impl Scheduler<'_> {
         let mut order = [0; MAX_CHAINS];
         let mut waiting = longest_first(from, to, &mut order).iter().map(|&c| usize::from(c));
         let mut chains = [0; MAX_LANES];
-        // When each lane's chain ends, on a clock that counts steps.
-        let mut ends = [IDLE; MAX_LANES];
-        const IDLE: i32 = i32::MAX;
-        let ends = &mut ends[..hash.lanes()];
-        let mut now = 0;
-        let mut free = u32::MAX >> (32 - ends.len());
+        // A bit for each lane whose chain ends at that time, on a clock of steps that wraps.
+        let (mut due, mut now) = ([0u32; 256], 0u8);
+        let (mut free, mut busy) = (u32::MAX >> (32 - hash.lanes()), 0);
         loop {
-            while free != 0 {
-                let lane = free.trailing_zeros() as usize;
-                free &= free - 1;
-                if now > 0 {
-                    hash.store(lane, &mut values[chains[lane] * stride..][..n]);
-                }
-                ends[lane] = IDLE;
-                if let Some(c) = waiting.next() {
-                    hash.load(lane, Position(c as u32, from[c].into()), &values[c * stride..][..n]);
-                    (chains[lane], ends[lane]) = (c, now + i32::from(to[c] - from[c]));
-                }
+            for (lane, c) in lanes_of(free).zip(&mut waiting) {
+                hash.load(lane, Position(c as u32, from[c].into()), &values[c * stride..][..n]);
+                due[usize::from(now.wrapping_add(to[c] - from[c]))] |= 1 << lane;
+                (chains[lane], busy) = (c, busy + 1);
             }
-            let next = ends.iter().fold(IDLE, |next, &end| next.min(end));
-            if next == IDLE {
+            if busy == 0 {
                 return;
             }
-            hash.step((next - now) as usize);
-            now = next;
-            for (lane, &end) in ends.iter().enumerate() {
-                free |= u32::from(end == now) << lane;
+            let ends_after = |&steps: &u8| due[usize::from(now.wrapping_add(steps))] != 0;
+            let steps = (1..=u8::MAX).find(ends_after).expect("a lane is busy");
+            hash.step(steps.into());
+            now = now.wrapping_add(steps);
+            free = core::mem::take(&mut due[usize::from(now)]);
+            for lane in lanes_of(free) {
+                hash.store(lane, &mut values[chains[lane] * stride..][..n]);
+                busy -= 1;
             }
         }
     }
@@ -236,6 +229,15 @@ impl Tiles<'_, '_> {
         hash.step(self.steps - at);
         hash.store(0, ends);
     }
+}
+
+/// The places of the bits that are set.
+fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
 }
 
 /// The chains that have any steps to take, by a counting sort.

@@ -1,5 +1,6 @@
 //! Upkeep commands: `cargo xtask --help`.
 
+mod constant_time;
 mod kat;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,12 @@ enum Task {
         #[arg(long)]
         best: bool,
     },
+    /// Check under valgrind that no secret decides a branch or an address
+    Ct {
+        /// What to do inside valgrind
+        #[arg(hide = true)]
+        inside: Option<constant_time::Inside>,
+    },
 }
 
 /// The top of the workspace.
@@ -28,6 +35,7 @@ fn root() -> &'static Path {
 fn main() -> anyhow::Result<ExitCode> {
     let passed = match Task::parse() {
         Task::Kat { paths, best } => kat::run(paths, best),
+        Task::Ct { inside } => constant_time::run(inside)?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use bytesize::ByteSize;
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,6 +20,28 @@ The file name - stands for standard input or output.";
 /// Hash-based post-quantum signatures
 #[derive(Parser)]
 #[command(name = "hbsig", version, after_help = EXAMPLES)]
+pub struct Program {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits on HBSS sets")]
+pub struct Limits {
+    /// Refuse a set that needs more memory
+    #[arg(long, global = true, value_name = "SIZE", default_value = "1GiB")]
+    pub max_memory: ByteSize,
+    /// Refuse a set that needs more disk space
+    #[arg(long, global = true, value_name = "SIZE", default_value = "4GiB")]
+    pub max_disk: ByteSize,
+    /// Accept a set that is too small to be secure
+    #[arg(long, global = true)]
+    pub allow_insecure: bool,
+}
+
+#[derive(Subcommand)]
 pub enum Command {
     /// List the parameter sets
     #[command(after_help = "Example:\n  hbsig list 'xmss*_10_256'")]
@@ -115,6 +138,9 @@ pub struct Keygen {
     /// Derive the key from the hex seed in this file
     #[arg(long, value_name = "HEXFILE")]
     pub seed_file: Option<PathBuf>,
+    /// Have an HBSS key certify a successor whenever its budget runs out, in X.chain
+    #[arg(long)]
+    pub extendable: bool,
     #[command(flatten)]
     pub new: NewKey,
     #[command(flatten)]
@@ -171,6 +197,9 @@ pub struct Verify {
     /// Read the signature of the one FILE from here
     #[arg(long, value_name = "SIG")]
     pub sig: Option<PathBuf>,
+    /// The chain of an extendable HBSS key
+    #[arg(long, value_name = "X.chain")]
+    pub chain: Option<PathBuf>,
     #[command(flatten)]
     pub framing: Framing,
 }

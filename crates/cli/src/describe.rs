@@ -1,11 +1,12 @@
 //! `list` and `inspect`.
 
 use anyhow::{Result, ensure};
-use hbsig::{PublicKey, Set, Settings};
+use hbsig::{Encoding, PublicKey, Set, Settings};
 use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::args::{Inspect, List};
-use crate::input::{is_standard, read_start, real};
+use crate::input::{is_standard, read_start};
 use crate::output::{print_json, print_table};
 use crate::passphrase::open_key;
 
@@ -51,22 +52,37 @@ pub fn list(args: &List) -> Result<()> {
     print_table(&[vec![head.map(String::from).to_vec()], sets.iter().map(row).collect()].concat())
 }
 
-pub fn inspect(args: &Inspect) -> Result<()> {
+pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
     // The file is read twice: once to see what it is, and once as that.
     ensure!(!is_standard(&args.file), "inspect takes a file, not standard input");
     let kind = hbsig::identify(&read_start(&args.file, 1 << 20)?);
-    let (key, usage) = if kind.is_some_and(hbsig::Kind::is_secret) {
-        let file = open_key(&args.file, &args.passphrase, Settings::new())?;
-        (file.secret_key().public_key()?, file.usage()?)
+    let (mut fields, key, usage);
+    if kind.is_some_and(hbsig::Kind::is_secret) {
+        let file = open_key(&args.file, &args.passphrase, settings)?;
+        let secret = file.secret_key();
+        fields = self::fields(secret.set());
+        fields.insert("extendable".into(), secret.is_extendable().into());
+        // A table would have to be built again.
+        key = (!secret.set().has_table()).then(|| secret.public_key()).transpose()?;
+        usage = file.usage()?;
     } else {
-        (PublicKey::open(real(&args.file))?, None)
-    };
+        let public = PublicKey::open_with(&args.file, &settings)?;
+        (fields, key, usage) = (self::fields(public.set()), Some(public), None);
+    }
 
-    let mut fields = fields(key.set());
-    let kind = kind.map_or("a public key".into(), |kind| kind.to_string());
-    fields.insert("kind".into(), kind.trim_start_matches("a ").into());
-    fields.insert("prehash".into(), json!(key.prehash().map(hbsig::PreHash::name)));
-    fields.insert("public_key".into(), hex::encode(key.as_bytes()).into());
+    fields.insert("kind".into(), json!(kind.map(|kind| kind.to_string().replace("a ", ""))));
+    fields
+        .insert("prehash".into(), json!(key.as_ref().and_then(|key| Some(key.prehash()?.name()))));
+    let short = key.as_ref().filter(|key| !key.set().has_table());
+    fields.insert("public_key".into(), json!(short.map(|key| hex::encode(key.as_bytes()))));
+    if let Some(key) = key.filter(|key| key.set().family() == "HBSS") {
+        let mut hash = Sha256::new();
+        key.write(Encoding::Raw, &mut |piece| {
+            hash.update(piece);
+            Ok(())
+        })?;
+        fields.insert("public_key_sha256".into(), hex::encode(hash.finalize()).into());
+    }
     if let Some(usage) = usage {
         let counts =
             [("used", usage.used), ("remaining", usage.remaining), ("next_index", usage.next)];

@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 
 use crate::args::{Export, Form, Import, Keygen, Machine, Split};
 use crate::input::{decode_hex, is_standard, read_small, real};
-use crate::output::{Sink, note, print, show, with_progress};
+use crate::output::{Sink, note, show, with_progress};
 use crate::passphrase::{for_new_key, open_key};
 
 /// Starts the pool of threads. One thread needs none, and if the system refuses, one will do.
@@ -19,8 +19,8 @@ pub fn compute(threads: Option<u16>) -> Compute {
     if pooled { Compute::new() } else { Compute::new().one_thread() }
 }
 
-pub fn settings(machine: &Machine) -> Settings {
-    with_progress(Settings::new().compute(compute(machine.threads)))
+pub fn on_machine(machine: &Machine, settings: Settings) -> Settings {
+    with_progress(settings.compute(compute(machine.threads)))
 }
 
 fn check_stem(stem: &Path) -> Result<()> {
@@ -30,11 +30,12 @@ fn check_stem(stem: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn keygen(args: &Keygen) -> Result<()> {
+pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
     let (set, stem): (Set, _) = (args.set.parse()?, &args.new.out);
     check_stem(stem)?;
     let seed = args.seed_file.as_deref().map(|path| read_seed(path, &set)).transpose()?;
-    let settings = for_new_key(&args.new, settings(&args.machine))?;
+    let settings =
+        for_new_key(&args.new, on_machine(&args.machine, settings).extendable(args.extendable))?;
     // Making the signer leaves its cache on disk, so that the first signature is quick.
     match &seed {
         Some(seed) => KeyFile::from_seed(&set, seed, stem, &settings)?,
@@ -62,41 +63,45 @@ fn read_seed(path: &Path, set: &Set) -> Result<Zeroizing<Vec<u8>>> {
     Ok(seed)
 }
 
-pub fn split(args: &Split) -> Result<()> {
+pub fn split(args: &Split, settings: Settings) -> Result<()> {
     check_stem(&args.out)?;
-    Ok(open_key(&args.key, &args.passphrase, Settings::new())?.split(args.count, &args.out)?)
+    Ok(open_key(&args.key, &args.passphrase, with_progress(settings))?
+        .split(args.count, &args.out)?)
 }
 
-pub fn export(args: &Export) -> Result<()> {
+pub fn export(args: &Export, settings: Settings) -> Result<()> {
     let path = args.key.as_ref().or(args.public.as_ref()).expect("clap requires one");
     let key = match args.key {
-        Some(_) => open_key(path, &args.passphrase, Settings::new())?.secret_key().public_key(),
-        None => PublicKey::open(real(path)),
+        Some(_) => open_key(path, &args.passphrase, settings)?.secret_key().public_key(),
+        None => PublicKey::open_with(real(path), &settings),
     }?;
-    let bytes = match args.format {
-        Form::Pem => key.encode(Encoding::Pem),
-        Form::Der => key.encode(Encoding::Der),
-        Form::Botan => key.encode(Encoding::BotanPem),
-        Form::Raw => key.encode(Encoding::Raw),
-        Form::Hex => key.encode(Encoding::Raw).map(|raw| (hex::encode(raw) + "\n").into_bytes()),
-    }
-    .with_context(|| show(path))?;
-    match args.format {
-        _ if !is_standard(&args.out) => write_new(&args.out, &bytes),
-        Form::Der | Form::Raw => Sink::open(&args.out)?.finish(&bytes),
-        _ => print(bytes),
-    }
+    let mut out = match args.format {
+        _ if !is_standard(&args.out) => {
+            check_free(&args.out).map_err(Into::into).and_then(|()| Sink::open(&args.out))?
+        }
+        Form::Der | Form::Raw => Sink::open(&args.out)?,
+        Form::Pem if key.set().has_table() => Sink::open(&args.out)?,
+        _ => Sink::Standard,
+    };
+    let (encoding, in_hex) = match args.format {
+        Form::Pem => (Encoding::Pem, false),
+        Form::Der => (Encoding::Der, false),
+        Form::Botan => (Encoding::BotanPem, false),
+        Form::Raw => (Encoding::Raw, false),
+        Form::Hex => (Encoding::Raw, true),
+    };
+    let mut write = |piece: &[u8]| {
+        if in_hex { out.write(hex::encode(piece).as_bytes()) } else { out.write(piece) }
+    };
+    key.write(encoding, &mut write).with_context(|| show(path))?;
+    out.finish(if in_hex { b"\n" } else { b"" })
 }
 
-fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    check_free(path)?;
-    Ok(Draft::with(path, Access::Public, bytes)?.create()?)
-}
-
-pub fn import(args: &Import) -> Result<()> {
+pub fn import(args: &Import, settings: Settings) -> Result<()> {
     let (set, stem): (Set, _) = (args.set.parse()?, &args.new.out);
     check_stem(stem)?;
     let path = args.secret.as_ref().or(args.public.as_ref()).expect("clap requires one");
+    ensure!(!set.has_table(), "{set} has a table, which is not imported");
     let contents = read_small(path)?;
     if let Some(kind) = hbsig::identify(&contents) {
         anyhow::bail!("{}: this is {kind} file already, not raw bytes", show(path));
@@ -105,9 +110,11 @@ pub fn import(args: &Import) -> Result<()> {
     let bytes = decode_hex(&contents).unwrap_or(contents);
     if args.public.is_some() {
         let key = PublicKey::from_bytes(&set, &bytes).with_context(|| show(path))?;
-        return write_new(&with_suffix(stem, ".pub"), &key.encode(Encoding::Pem)?);
+        let out = with_suffix(stem, ".pub");
+        check_free(&out)?;
+        return Ok(Draft::with(&out, Access::Public, &key.encode(Encoding::Pem)?)?.create()?);
     }
-    let settings = for_new_key(&args.new, Settings::new())?;
+    let settings = for_new_key(&args.new, settings)?;
     KeyFile::create(
         SecretKey::from_bytes(&set, &bytes, &settings).with_context(|| show(path))?,
         stem,

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use hbsig::Settings;
@@ -72,7 +72,7 @@ pub fn with_progress(settings: Settings) -> Settings {
 pub enum Sink {
     Standard,
     /// A device or pipe, which must not be replaced.
-    Special(std::fs::File, PathBuf),
+    Special(std::fs::File),
     File(Draft),
 }
 
@@ -88,7 +88,7 @@ impl Sink {
         match path.metadata() {
             Ok(metadata) if !metadata.is_file() => {
                 let file = std::fs::File::options().write(true).open(path);
-                Ok(Self::Special(file.with_context(|| show(path))?, path.into()))
+                Ok(Self::Special(file.with_context(|| show(path))?))
             }
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error).context(show(path)),
             _ => Ok(Self::File(Draft::new(
@@ -98,11 +98,20 @@ impl Sink {
         }
     }
 
-    pub fn finish(self, bytes: &[u8]) -> Result<()> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), hbsig::Error> {
         match self {
-            Self::Standard => write_out(bytes).context("standard output"),
-            Self::Special(mut file, path) => file.write_all(bytes).with_context(|| show(&path)),
-            Self::File(mut draft) => Ok(draft.write(bytes).and_then(|()| draft.replace())?),
+            Self::Standard => Ok(write_out(bytes)?),
+            Self::Special(file) => Ok(file.write_all(bytes)?),
+            Self::File(draft) => draft.write(bytes),
         }
+    }
+
+    /// Writes the last bytes, and gives a file its name.
+    pub fn finish(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes).context("writing the output")?;
+        if let Self::File(draft) = self {
+            draft.replace()?;
+        }
+        Ok(())
     }
 }

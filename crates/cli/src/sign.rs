@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use hbsig::disk::with_suffix;
-use hbsig::{Options, Reader, SchemeError, Signer};
+use hbsig::{Options, Reader, SchemeError, Settings, Signer};
 
 use crate::Status;
 use crate::args::Sign;
@@ -12,7 +12,7 @@ use crate::input::{Frame, check_standard_once, is_standard, open_seekable, read_
 use crate::output::{Sink, note, show};
 use crate::passphrase::open_key;
 
-pub fn run(args: &Sign) -> Result<Status> {
+pub fn run(args: &Sign, settings: Settings) -> Result<Status> {
     ensure!(
         args.out.is_none() || args.files.len() == 1,
         "--out takes the signature of one file only"
@@ -21,7 +21,7 @@ pub fn run(args: &Sign) -> Result<Status> {
     check_standard_once(inputs.map(PathBuf::as_path))?;
 
     let block = args.reserve.map_or(1, |block| block.get().min(args.files.len() as u64));
-    let settings = crate::keys::settings(&args.machine).reserve_blocks(block);
+    let settings = crate::keys::on_machine(&args.machine, settings).reserve_blocks(block);
     let key = open_key(&args.key, &args.passphrase, settings)?;
     let set = key.secret_key().set();
     ensure!(set.is_stateful() || args.reserve.is_none(), "--reserve: {set} has no indices");

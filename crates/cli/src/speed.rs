@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Backend, Cpu, Options, SecretKey, Set, Settings};
 use serde_json::json;
@@ -38,9 +38,10 @@ fn message(i: u64) -> [u8; 32] {
 
 fn measure(set: &Set, settings: &Settings) -> Result<[f64; 3]> {
     let mut last = None;
-    let keygen = median(u64::MAX, |_| SecretKey::generate(set, settings), |key| last = Some(key))?;
-    let key = last.expect("at least one call");
-    let public = key.public_key()?;
+    let generate =
+        |_| SecretKey::generate(set, settings).and_then(|key| Ok((key.public_key()?, key)));
+    let keygen = median(u64::MAX, generate, |keys| last = Some(keys))?;
+    let (public, key) = last.expect("at least one call");
     let signer = match set.capacity() {
         Some(capacity) => key.into_signer_with(MemoryStore::new(0..capacity))?,
         None => key.into_signer()?,
@@ -48,8 +49,9 @@ fn measure(set: &Set, settings: &Settings) -> Result<[f64; 3]> {
 
     // The first signature of a stateful key may build its trees, and is not timed.
     let options = Options::new();
+    ensure!(set.capacity() != Some(1), "a key makes one signature, too few to time");
     let mut signatures = vec![signer.sign(&message(0), &options)?];
-    let most = set.capacity().map_or(u64::MAX, |capacity| capacity.saturating_sub(1).max(1));
+    let most = set.capacity().map_or(u64::MAX, |capacity| capacity - 1);
     let keep = |signature| signatures.extend((signatures.len() < 64).then_some(signature));
     let sign = median(most, |i| signer.sign(&message(i + 1), &options), keep)?;
     let verify = |i: u64| {
@@ -59,7 +61,7 @@ fn measure(set: &Set, settings: &Settings) -> Result<[f64; 3]> {
     Ok([keygen, sign, median(u64::MAX, verify, drop)?])
 }
 
-pub fn run(args: &Speed) -> Result<()> {
+pub fn run(args: &Speed, settings: Settings) -> Result<()> {
     let sets = args.set.iter().map(|name| name.parse()).collect::<Result<Vec<Set>, _>>()?;
     let cpu = match &args.backend {
         None => Cpu::detect(),
@@ -69,7 +71,7 @@ pub fn run(args: &Speed) -> Result<()> {
         }
     };
     let compute = crate::keys::compute(Some(args.threads)).on(cpu);
-    let settings = Settings::new().compute(compute).memory_budget(256 << 20);
+    let settings = settings.compute(compute).memory_budget(256 << 20);
     let (backend, threads) = (cpu.backend().name(), args.threads);
 
     let head = ["set", "backend", "threads", "keygen ms", "sign ms", "verify ms"];

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use hbsig::disk::with_suffix;
-use hbsig::{Message, PublicKey, Stream};
+use hbsig::{Message, PublicKey, Settings, Stream};
 use zeroize::Zeroizing;
 
 use crate::Status;
@@ -15,12 +15,20 @@ use crate::output::{note, print, show};
 /// Files that are open and verified together: enough to fill any lanes.
 const BATCH: usize = 32;
 
-pub fn run(args: &Verify) -> Result<Status> {
+pub fn run(args: &Verify, settings: Settings) -> Result<Status> {
     ensure!(args.sig.is_none() || args.files.len() == 1, "--sig is the signature of one file only");
     check_standard_once(
-        args.files.iter().chain([&args.public]).chain(&args.sig).map(PathBuf::as_path),
+        args.files
+            .iter()
+            .chain([&args.public])
+            .chain(&args.sig)
+            .chain(&args.chain)
+            .map(PathBuf::as_path),
     )?;
-    let key = PublicKey::open(real(&args.public))?;
+    let mut key = PublicKey::open_with(real(&args.public), &settings)?;
+    if let Some(chain) = &args.chain {
+        key = key.with_chain(real(chain), &settings)?;
+    }
     let frame = Frame::new(&args.framing, key.set(), &args.public)?;
 
     let mut status = Status::Done;
@@ -59,7 +67,8 @@ impl<'a> Job<'a> {
         ensure!(sig.is_some() || !is_standard(file), "verifying standard input needs --sig");
         let mut message: Box<dyn Message> = Box::new(Stream::new(open(file)?));
         let signature_file = sig.map_or_else(|| with_suffix(file, ".sig"), Path::to_owned);
-        let signature = read_start(&signature_file, key.set().signature_bytes())?;
+        // The signature of an extendable key starts with four more bytes.
+        let signature = read_start(&signature_file, key.set().signature_bytes() + 4)?;
         if let Some(hash) = frame.prehash {
             let digest = hbsig::prehash(hash, &mut *message).with_context(|| show(file))?;
             message = Box::new(Stream::new(std::io::Cursor::new(digest)));
@@ -87,16 +96,19 @@ impl<'a> Job<'a> {
             bytes.len() > size && bytes.iter().all(|b| allowed(b) || b.is_ascii_whitespace())
         };
         let swapped = self.file.metadata().is_ok_and(|metadata| metadata.len() == size as u64);
-        Some(if bytes.len() == size {
+        Some(if bytes.len() == size && set.family() != "HBSS" {
             return None;
         } else if let Some(kind) = hbsig::identify(bytes) {
             format!("{name} is {kind}")
-        } else if swapped {
+        } else if swapped && bytes.len() != size {
             format!("this file has the size of a signature and {name} has not; are they swapped?")
         } else if all(u8::is_ascii_hexdigit) {
             format!("{name} is hex; decode it with `xxd -r -p`")
         } else if all(|b| b.is_ascii_alphanumeric() || b"+/=".contains(b)) {
             format!("{name} is base64; decode it with `base64 -d`")
+        } else if set.family() == "HBSS" {
+            // Its signatures have other lengths too, so the size tells nothing.
+            "an extendable key, and no other, needs --chain".into()
         } else if bytes.len() > size {
             format!("{name} has more than the {size} bytes of a signature of {set}")
         } else {

@@ -37,10 +37,11 @@ impl CacheFile {
     }
 
     /// A failure costs only time later, so it must not fail a signature.
-    pub fn save(&self, body: &[u8]) {
-        let head = [HEADER, &self.mac.of(body).finalize().into_bytes()].concat();
+    pub fn save(&self, parts: &[&[u8]]) {
+        let mac = parts.iter().fold(self.mac.of(&[]), |mac, part| mac.chain_update(part));
+        let head = [HEADER, &mac.finalize().into_bytes()].concat();
         let _ = Draft::with(&self.path, Access::Private, &head).and_then(|mut draft| {
-            draft.write(body)?;
+            parts.iter().try_for_each(|part| draft.write(part))?;
             draft.replace()
         });
     }

@@ -53,9 +53,15 @@ impl Error {
         if let Self::File { cause, .. } = self { Self::cause(cause) } else { self }
     }
 
-    /// Whether a signature was checked and is not valid, as opposed to not being checked.
+    /// Whether a signature or chain was checked and is not valid, as opposed to not being checked.
     pub fn is_invalid_signature(&self) -> bool {
-        matches!(self.cause(), Self::Scheme(hbs_core::Error::InvalidSignature))
+        use hbs_core::Error::{InvalidChain, InvalidSignature};
+        matches!(self.cause(), Self::Scheme(InvalidSignature | InvalidChain))
+    }
+
+    /// For a method of `Store`, which has the core's errors.
+    pub(crate) fn of_store(self) -> hbs_core::Error {
+        hbs_core::Error::Store(self.into())
     }
 
     pub(crate) fn format(cause: impl Into<String>) -> Self {

@@ -1,4 +1,5 @@
 //! A key on disk: `X.key` and `X.pub`, and for a stateful key `X.key.state` and `X.key.cache`.
+//! An extendable key also has `X.chain`.
 
 use std::path::{Path, PathBuf};
 
@@ -8,9 +9,9 @@ use zeroize::Zeroizing;
 use crate::cache::CacheFile;
 use crate::disk::{Access, Draft, check_free, with_suffix};
 use crate::error::About;
-use crate::secret::Material;
+use crate::signer::Files;
 use crate::store::{FileStore, Unused, Usage};
-use crate::{Encoding, Error, SecretKey, Set, Settings, Signer, format};
+use crate::{Error, SecretKey, Set, Settings, Signer, format};
 
 /// A secret key with the files beside it.
 ///
@@ -49,7 +50,7 @@ impl KeyFile {
 
     fn write(mut files: NewFiles, mut key: SecretKey) -> Result<Self, Error> {
         let unused = key.set.is_stateful().then(|| key.take_indices()).transpose()?;
-        files.public.write(&key.public_key()?.encode(Encoding::Pem)?)?;
+        key.write_public(&mut |piece| files.public.write(piece))?;
         key.share = files.write_secret(&key)?;
         Ok(Self { path: files.finish(&key, key.share, unused)?, key })
     }
@@ -84,6 +85,14 @@ impl KeyFile {
         ))
     }
 
+    fn divisible(&self) -> Result<FileStore, Error> {
+        // Its last counts belong to an epoch that billions of links would have to reach.
+        if self.key.is_extendable() {
+            return Err(Error::refused("an extendable key cannot be split")).about(&self.path);
+        }
+        self.store()
+    }
+
     /// How much of a stateful key is spent.
     pub fn usage(&self) -> Result<Option<Usage>, Error> {
         self.key.set.is_stateful().then(|| self.store()?.usage(&self.key.identity())).transpose()
@@ -91,7 +100,7 @@ impl KeyFile {
 
     /// Takes the last `count` unused indices out of the state, durably, for another store.
     pub fn take_indices(&self, count: u64) -> Result<Unused, Error> {
-        self.store()?.split_off(&self.key.identity(), count)
+        self.divisible()?.split_off(&self.key.identity(), count)
     }
 
     /// Moves the last `count` unused indices to a new `<stem>.key`, with the same public key.
@@ -99,42 +108,34 @@ impl KeyFile {
     /// This key gives them up before the other gets them, so a crash can lose them but never share
     /// them.
     pub fn split(&self, count: u64, stem: impl AsRef<Path>) -> Result<(), Error> {
-        self.store()?;
+        self.divisible()?;
         let mut files = NewFiles::start(stem.as_ref())?;
-        files.public.write(&self.key.public_key()?.encode(Encoding::Pem)?)?;
+        self.key.write_public(&mut |piece| files.public.write(piece))?;
         let share = files.write_secret(&self.key)?;
         let path = files.finish(&self.key, share, Some(self.take_indices(count)?))?;
-        if let Some(cache) = self.cache(&self.path).load(MAX_CACHE) {
-            self.cache(&path).save(&cache);
-        }
+        // The cache is the same for every share, and only saves time.
+        let _ = std::fs::copy(with_suffix(&self.path, ".cache"), with_suffix(&path, ".cache"));
         Ok(())
-    }
-
-    fn cache(&self, key_path: &Path) -> CacheFile {
-        CacheFile::new(with_suffix(key_path, ".cache"), &self.key)
     }
 
     /// The signer. A stateful key loads its cache, or builds and saves it, and counts in its state
     /// file.
-    pub fn into_signer(mut self) -> Result<Signer, Error> {
+    pub fn into_signer(self) -> Result<Signer, Error> {
         let Some(usage) = self.usage()? else { return self.key.into_signer() };
-        let (store, cache) = (self.store()?, self.cache(&self.path));
-        if let (Material::Xmss(secret), Some(bytes)) =
-            (&mut self.key.material, cache.load(MAX_CACHE))
-        {
-            secret.import_cache(&bytes).about(&self.path)?;
-        }
-        let settings = self.key.settings.clone();
-        let mut signer = self.key.into_signer_with(store)?;
-        if usage.remaining > 0 {
-            signer.keep_cache(cache, usage.next, &settings).about(&self.path)?;
-        }
-        Ok(signer)
+        let is_key = self.path.extension().is_some_and(|extension| extension == "key");
+        let files = Files {
+            cache: CacheFile::new(with_suffix(&self.path, ".cache"), &self.key),
+            chain: if is_key {
+                self.path.with_extension("chain")
+            } else {
+                with_suffix(&self.path, ".chain")
+            },
+            next: (usage.remaining > 0).then_some(usage.next),
+        };
+        let store = Box::new(self.store()?);
+        Signer::new(self.key, Some(store), Some(files)).about(&self.path)
     }
 }
-
-/// Twice the whole tree of height 20 with 32-byte nodes. A larger cache is rebuilt, not read.
-const MAX_CACHE: u64 = 129 << 20;
 
 /// What authenticates the state of one key file.
 fn state_secret(key: &SecretKey, share: [u8; 16]) -> Zeroizing<Vec<u8>> {
@@ -151,7 +152,7 @@ struct NewFiles {
 impl NewFiles {
     fn start(stem: &Path) -> Result<Self, Error> {
         let (path, public) = (with_suffix(stem, ".key"), with_suffix(stem, ".pub"));
-        [&path, &public, &with_suffix(&path, ".state")]
+        [&path, &public, &with_suffix(&path, ".state"), &with_suffix(stem, ".chain")]
             .into_iter()
             .try_for_each(|p| check_free(p))?;
         let secret = Draft::new(&path, Access::Private)?;

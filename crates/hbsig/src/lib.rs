@@ -25,6 +25,8 @@ mod cache;
 #[doc(hidden)]
 pub mod disk;
 mod error;
+#[cfg(feature = "hbss")]
+mod few_time;
 mod format;
 mod key_file;
 mod prehash;
@@ -50,6 +52,8 @@ pub use hbs_standard::slh_dsa;
 pub use hbs_standard::sphincs;
 #[cfg(feature = "xmss")]
 pub use hbs_standard::xmss;
+#[cfg(feature = "hbss")]
+pub use hbss;
 #[cfg(feature = "k-sphincs")]
 pub use k_sphincs;
 #[cfg(feature = "k-xmss")]

@@ -14,6 +14,8 @@ use crate::{Error, PublicKey, Set, Settings, Signer, format};
 pub(crate) enum Material {
     Sphincs(&'static SphincsScheme, Zeroizing<Vec<u8>>),
     Xmss(XmssSecret),
+    #[cfg(feature = "hbss")]
+    Hbss(crate::few_time::Secret),
 }
 
 /// A secret key, which knows its set. It is wiped on drop.
@@ -58,6 +60,9 @@ impl SecretKey {
     /// The key of a seed. **A seed does not carry state:** a stateful key made from it counts as
     /// unused, so the seed must never have signed before.
     pub fn from_seed(set: &Set, seed: &[u8], settings: &Settings) -> Result<Self, Error> {
+        if settings.extendable && set.family() != "HBSS" {
+            return Err(Error::refused(format!("{set} cannot be extended: only HBSS can")));
+        }
         let material = match set.scheme {
             Scheme::Sphincs(scheme) => {
                 let mut bytes = Zeroizing::new(vec![0; 4 * scheme.n()]);
@@ -67,6 +72,10 @@ impl SecretKey {
             Scheme::Xmss(scheme) => {
                 let progress = &mut settings.meter(scheme.tree_leaves());
                 Material::Xmss(XmssSecret::derive(scheme, seed, settings.xmss, progress)?)
+            }
+            #[cfg(feature = "hbss")]
+            Scheme::Hbss(params) => {
+                Material::Hbss(crate::few_time::Secret::derive(params, seed, settings)?)
             }
         };
         Ok(Self { fresh: true, ..Self::new(set, material, settings) })
@@ -90,6 +99,10 @@ impl SecretKey {
                 Material::Sphincs(scheme, key)
             }
             Scheme::Xmss(scheme) => Material::Xmss(XmssSecret::load(scheme, bytes, settings.xmss)?),
+            #[cfg(feature = "hbss")]
+            Scheme::Hbss(params) => {
+                Material::Hbss(crate::few_time::Secret::load(params, bytes, settings)?)
+            }
         };
         Ok(Self::new(set, material, settings))
     }
@@ -120,6 +133,8 @@ impl SecretKey {
         match &self.material {
             Material::Sphincs(_, bytes) => bytes,
             Material::Xmss(secret) => secret.as_bytes(),
+            #[cfg(feature = "hbss")]
+            Material::Hbss(secret) => &secret.bytes,
         }
     }
 
@@ -128,12 +143,44 @@ impl SecretKey {
         match &self.material {
             Material::Sphincs(_, bytes) => bytes[bytes.len() / 2..].to_vec(),
             Material::Xmss(secret) => secret.public_key(),
+            #[cfg(feature = "hbss")]
+            Material::Hbss(secret) => secret.key.store_id(),
         }
     }
 
-    /// The public key.
+    /// Whether it certifies successors. See [`Settings::extendable`].
+    pub fn is_extendable(&self) -> bool {
+        match &self.material {
+            #[cfg(feature = "hbss")]
+            Material::Hbss(secret) => secret.extendable,
+            _ => false,
+        }
+    }
+
+    /// Passes the contents of its public key file to `sink`. A table is built as it goes.
+    pub(crate) fn write_public(
+        &self,
+        sink: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match &self.material {
+            #[cfg(feature = "hbss")]
+            Material::Hbss(secret) if self.set.has_table() => {
+                sink(&crate::few_time::table::header(&self.set))?;
+                let mut sink = |piece: &[u8]| sink(piece).map_err(Error::of_store);
+                Ok(secret.key.write_public_key(&mut sink, &mut self.settings.reporter())?)
+            }
+            _ => self.public_key()?.write(crate::Encoding::Pem, sink),
+        }
+    }
+
+    /// The public key. The table of an HBSS set is built anew, in memory.
     pub fn public_key(&self) -> Result<PublicKey, Error> {
-        let mut key = PublicKey::from_bytes(&self.set, &self.identity())?;
+        let bytes = match &self.material {
+            #[cfg(feature = "hbss")]
+            Material::Hbss(secret) => secret.public_key()?,
+            _ => self.identity(),
+        };
+        let mut key = PublicKey::from_vec(&self.set, bytes)?;
         key.prehash = self.prehash;
         Ok(key.with_compute(self.settings.chosen_compute()))
     }
@@ -141,19 +188,24 @@ impl SecretKey {
     /// All the indices of a stateful key that was just made, to put in a store. This works once,
     /// and never for a key that was read.
     pub fn take_indices(&mut self) -> Result<Unused, Error> {
-        let capacity = self.set.capacity().filter(|_| std::mem::take(&mut self.fresh));
+        let capacity = match &self.material {
+            #[cfg(feature = "hbss")]
+            Material::Hbss(secret) => Some(secret.counts()),
+            _ => self.set.capacity(),
+        };
+        let capacity = capacity.filter(|_| std::mem::take(&mut self.fresh));
         let cause = "only a new stateful key has indices to hand out, and only once";
         Ok(Unused::new(self.identity(), 0..capacity.ok_or_else(|| Error::refused(cause))?))
     }
 
     /// The signer of a stateless key.
     pub fn into_signer(self) -> Result<Signer, Error> {
-        Signer::new(self, None)
+        Signer::new(self, None, None)
     }
 
     /// The signer of a stateful key, with the store that holds its unused indices.
     pub fn into_signer_with(self, store: impl Store + Send + 'static) -> Result<Signer, Error> {
-        Signer::new(self, Some(Box::new(store)))
+        Signer::new(self, Some(Box::new(store)), None)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The table of parameter sets.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use hbs_core::internal::{Named, SphincsScheme, XmssScheme};
 use hbs_core::{Info, Standing};
@@ -33,9 +33,11 @@ static XMSS: &[&[&[Named<&XmssScheme>]]] = &[
 pub(crate) enum Scheme {
     Sphincs(&'static SphincsScheme),
     Xmss(&'static XmssScheme),
+    #[cfg(feature = "hbss")]
+    Hbss(hbss::Params),
 }
 
-/// A parameter set. Parse one from its name, in any letter case.
+/// A parameter set. Parse one from its name, in any letter case. Any valid HBSS name is a set.
 ///
 /// ```
 /// let set: hbsig::Set = "slh-dsa-sha2-128s".parse()?;
@@ -44,6 +46,7 @@ pub(crate) enum Scheme {
 /// ```
 #[derive(Clone)]
 pub struct Set {
+    name: Cow<'static, str>,
     info: Info,
     pub(crate) scheme: Scheme,
 }
@@ -53,14 +56,22 @@ impl Set {
     pub fn all() -> impl Iterator<Item = Self> {
         let sphincs = SPHINCS.iter().copied().flatten();
         let xmss = XMSS.iter().copied().flatten().copied().flatten();
-        sphincs
-            .map(|set| Self { info: set.info, scheme: Scheme::Sphincs(set.scheme) })
-            .chain(xmss.map(|set| Self { info: set.info, scheme: Scheme::Xmss(set.scheme) }))
+        let named = |info: Info, scheme| Self::new(info.name.into(), info, scheme);
+        let all = sphincs
+            .map(move |set| named(set.info, Scheme::Sphincs(set.scheme)))
+            .chain(xmss.map(move |set| named(set.info, Scheme::Xmss(set.scheme))));
+        #[cfg(feature = "hbss")]
+        let all = all.chain(hbss::Params::NAMED.iter().copied().map(crate::few_time::set));
+        all
+    }
+
+    pub(crate) fn new(name: Cow<'static, str>, info: Info, scheme: Scheme) -> Self {
+        Self { name, info, scheme }
     }
 
     /// Such as `SLH-DSA-SHA2-128s`.
     pub fn name(&self) -> &str {
-        self.info.name
+        &self.name
     }
 
     /// Such as `SLH-DSA`.
@@ -93,6 +104,8 @@ impl Set {
         match self.scheme {
             Scheme::Sphincs(_) => None,
             Scheme::Xmss(scheme) => Some(scheme.capacity()),
+            #[cfg(feature = "hbss")]
+            Scheme::Hbss(params) => Some(crate::few_time::budget(params)),
         }
     }
 
@@ -101,10 +114,17 @@ impl Set {
         matches!(self.scheme, Scheme::Sphincs(scheme) if scheme.has_framing())
     }
 
+    /// Whether its public key is a table, which can be too large for memory.
+    pub fn has_table(&self) -> bool {
+        self.public_key_bytes() > 2 * self.n() as u64
+    }
+
     pub(crate) fn n(&self) -> usize {
         match self.scheme {
             Scheme::Sphincs(scheme) => scheme.n(),
             Scheme::Xmss(scheme) => scheme.n(),
+            #[cfg(feature = "hbss")]
+            Scheme::Hbss(params) => params.seed_bytes() as usize / 3,
         }
     }
 
@@ -115,7 +135,11 @@ impl Set {
 
     /// The size of a raw public key. That of an XMSS set leaves out the set's number.
     pub fn public_key_bytes(&self) -> u64 {
-        2 * self.n() as u64
+        match self.scheme {
+            #[cfg(feature = "hbss")]
+            Scheme::Hbss(params) => params.public_key_bytes(),
+            _ => 2 * self.n() as u64,
+        }
     }
 
     /// The size of a signature, or of the longest where they vary.
@@ -123,6 +147,8 @@ impl Set {
         match self.scheme {
             Scheme::Sphincs(scheme) => scheme.signature_bytes(),
             Scheme::Xmss(scheme) => scheme.signature_bytes(),
+            #[cfg(feature = "hbss")]
+            Scheme::Hbss(params) => params.max_signature_bytes() as usize,
         }
     }
 }
@@ -137,6 +163,16 @@ impl FromStr for Set {
         let wanted = fold(&name);
         if let Some(set) = Self::all().find(|set| fold(set.name()) == wanted) {
             return Ok(set);
+        }
+        #[cfg(feature = "hbss")]
+        if wanted.starts_with("hbss") {
+            match name.parse() {
+                Ok(params) => return Ok(crate::few_time::set(params)),
+                Err(rule) if wanted.contains("-sha") && wanted.contains("-m") => {
+                    return Err(Error::Format(format!("unknown set {name:?}: {rule}")));
+                }
+                Err(_) => {}
+            }
         }
         let mut nearest: Vec<_> = Self::all().map(|set| set.name().to_owned()).collect();
         nearest.sort_by_cached_key(|name| {

@@ -5,10 +5,13 @@ use std::{fmt, sync::Arc};
 use hbs_core::{Compute, xmss};
 use zeroize::Zeroizing;
 
-/// Choices that change no byte of any signature.
+/// Choices about speed, memory, safety limits and the keys that are written.
 #[derive(Clone)]
 pub struct Settings {
     pub(crate) xmss: xmss::Settings,
+    #[cfg(feature = "hbss")]
+    pub(crate) limits: hbss::Limits,
+    pub(crate) extendable: bool,
     pub(crate) passphrase: Option<Zeroizing<Vec<u8>>>,
     progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
 }
@@ -20,7 +23,14 @@ impl Settings {
     /// load in milliseconds.
     pub fn new() -> Self {
         let xmss = xmss::Settings::new().memory_budget(8 << 20).work_ahead(true);
-        Self { xmss, passphrase: None, progress: None }
+        Self {
+            xmss,
+            #[cfg(feature = "hbss")]
+            limits: hbss::Limits::new(),
+            extendable: false,
+            passphrase: None,
+            progress: None,
+        }
     }
 
     /// The kernels and threads to use.
@@ -48,6 +58,23 @@ impl Settings {
         Self { xmss: self.xmss.reserve_blocks(count), ..self }
     }
 
+    /// The most memory and disk that an HBSS set may need, and whether it may be insecure.
+    #[cfg(feature = "hbss")]
+    #[must_use]
+    pub fn limits(self, limits: hbss::Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Has a new HBSS [`KeyFile`](crate::KeyFile) certify a successor whenever its budget runs out.
+    /// Verifiers then need `<stem>.chain` too.
+    ///
+    /// Its signer builds each successor under a lock, so rayon's own threads must not share it
+    /// unless `compute` is for one thread.
+    #[must_use]
+    pub fn extendable(self, extendable: bool) -> Self {
+        Self { extendable, ..self }
+    }
+
     /// Decrypts secret keys that are read, and encrypts those that are written.
     #[must_use]
     pub fn passphrase(self, passphrase: &[u8]) -> Self {
@@ -65,12 +92,27 @@ impl Settings {
         self.xmss.chosen_compute()
     }
 
+    pub(crate) fn reporter(&self) -> impl FnMut(u64, u64) + Send {
+        |done, total| self.progress.iter().for_each(|report| report(done, total))
+    }
+
     /// Turns amounts of new work into reports of the running total.
     pub(crate) fn meter(&self, total: u64) -> impl FnMut(u64) + Send {
-        let mut done = 0;
+        let (mut done, mut report) = (0, self.reporter());
         move |more| {
             done += more;
-            self.progress.iter().for_each(|report| report(done, total));
+            report(done, total);
+        }
+    }
+
+    /// Refuses a set that is too small to be secure, unless that is allowed.
+    pub(crate) fn check_strength(&self, set: &crate::Set) -> Result<(), crate::Error> {
+        match set.scheme {
+            #[cfg(feature = "hbss")]
+            crate::set::Scheme::Hbss(params) if params.is_insecure() => {
+                Ok(self.limits.check(params)?)
+            }
+            _ => Ok(()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Signing with a key of any set.
 
-use std::fmt;
+use std::{fmt, path::PathBuf};
 
 use hbs_core::internal::{SphincsScheme, XmssSigner};
 use hbs_core::{Compute, Message, Options, PreHash};
@@ -10,13 +10,31 @@ use crate::cache::CacheFile;
 use crate::prehash::as_key_demands;
 use crate::secret::Material;
 use crate::store::Store;
-use crate::{Error, SecretKey, Set, Settings};
+use crate::{Error, SecretKey, Set};
 
-type AnyStore = Box<dyn Store + Send>;
+pub(crate) type AnyStore = Box<dyn Store + Send>;
+
+/// What the signer of a stateful key file keeps beside it.
+pub(crate) struct Files {
+    pub cache: CacheFile,
+    #[cfg_attr(not(feature = "hbss"), allow(dead_code))]
+    pub chain: PathBuf,
+    /// The index of the next signature, if one is left.
+    pub next: Option<u64>,
+}
+
+/// Twice the whole tree of height 20 with 32-byte nodes. A larger cache is rebuilt, not read.
+const MAX_XMSS_CACHE: u64 = 129 << 20;
 
 enum Inner {
-    Sphincs { scheme: &'static SphincsScheme, key: Zeroizing<Vec<u8>>, kept: Vec<u8> },
-    Xmss(Box<XmssSigner<AnyStore>>),
+    Sphincs {
+        scheme: &'static SphincsScheme,
+        key: Zeroizing<Vec<u8>>,
+        kept: Vec<u8>,
+    },
+    Xmss(Box<XmssSigner<AnyStore>>, Option<CacheFile>),
+    #[cfg(feature = "hbss")]
+    Hbss(crate::few_time::Signer),
 }
 
 /// A key that is ready to sign. Threads can share one.
@@ -25,45 +43,41 @@ pub struct Signer {
     inner: Inner,
     compute: Compute,
     prehash: Option<PreHash>,
-    cache: Option<CacheFile>,
 }
 
 impl Signer {
-    pub(crate) fn new(key: SecretKey, store: Option<AnyStore>) -> Result<Self, Error> {
+    /// With `files`, the cache is loaded, or else built and saved.
+    pub(crate) fn new(
+        key: SecretKey,
+        store: Option<AnyStore>,
+        files: Option<Files>,
+    ) -> Result<Self, Error> {
         let SecretKey { set, material, settings, prehash, .. } = key;
         let inner = match (material, store) {
             (Material::Sphincs(scheme, key), None) => Inner::Sphincs { scheme, key, kept: vec![] },
-            (Material::Xmss(secret), Some(store)) => Inner::Xmss(secret.into_signer(store).into()),
+            (Material::Xmss(mut secret), Some(store)) => {
+                let (cache, next) = files.map(|files| (files.cache, files.next)).unzip();
+                if let Some(bytes) = cache.as_ref().and_then(|cache| cache.load(MAX_XMSS_CACHE)) {
+                    secret.import_cache(&bytes)?;
+                }
+                let mut signer = secret.into_signer(store);
+                if let Some(next) = next.flatten() {
+                    let leaves = signer.leaves_to_warm_up(next)?;
+                    signer.warm_up(next, &mut settings.meter(leaves))?;
+                }
+                save_cache(&signer, &cache);
+                Inner::Xmss(signer.into(), cache)
+            }
+            #[cfg(feature = "hbss")]
+            (Material::Hbss(secret), Some(store)) => {
+                Inner::Hbss(crate::few_time::Signer::new(secret, store, files, &settings)?)
+            }
             (_, None) => {
                 return Err(Error::refused(format!("{set} is stateful, and needs a store")));
             }
             (_, Some(_)) => return Err(Error::refused(format!("{set} has no state to store"))),
         };
-        Ok(Self { set, inner, compute: settings.chosen_compute(), prehash, cache: None })
-    }
-
-    /// Builds what the signature of `index` will need, and from now on keeps it in `cache`.
-    pub(crate) fn keep_cache(
-        &mut self,
-        cache: CacheFile,
-        index: u64,
-        settings: &Settings,
-    ) -> Result<(), Error> {
-        if let Inner::Xmss(signer) = &mut self.inner {
-            let leaves = signer.leaves_to_warm_up(index)?;
-            signer.warm_up(index, &mut settings.meter(leaves))?;
-        }
-        self.cache = Some(cache);
-        self.save_cache();
-        Ok(())
-    }
-
-    fn save_cache(&self) {
-        if let (Some(file), Inner::Xmss(signer)) = (&self.cache, &self.inner)
-            && let Ok(Some(bytes)) = signer.export_cache()
-        {
-            file.save(&bytes);
-        }
+        Ok(Self { set, inner, compute: settings.chosen_compute(), prehash })
     }
 
     /// The set.
@@ -75,7 +89,9 @@ impl Signer {
     pub fn remaining(&self) -> Result<Option<u64>, Error> {
         Ok(match &self.inner {
             Inner::Sphincs { .. } => None,
-            Inner::Xmss(signer) => Some(signer.remaining()?),
+            Inner::Xmss(signer, _) => Some(signer.remaining()?),
+            #[cfg(feature = "hbss")]
+            Inner::Hbss(signer) => Some(signer.remaining()?),
         })
     }
 
@@ -89,17 +105,30 @@ impl Signer {
 
     /// Signs a message of any size. A stateful key's index is durable before this returns.
     pub fn sign(&self, mut message: impl Message, options: &Options<'_>) -> Result<Vec<u8>, Error> {
-        let mut signature = vec![0; self.set.signature_bytes()];
-        as_key_demands(self.prehash, &mut message, options, |message, options| {
-            match &self.inner {
-                Inner::Sphincs { scheme, key, kept } => {
-                    scheme.sign((self.compute, key, kept), message, options, &mut signature)
-                }
-                Inner::Xmss(signer) => signer.sign(message, options, &mut signature),
+        let buffer = || vec![0; self.set.signature_bytes()];
+        as_key_demands(self.prehash, &mut message, options, |message, options| match &self.inner {
+            Inner::Sphincs { scheme, key, kept } => {
+                let mut signature = buffer();
+                scheme.sign((self.compute, key, kept), message, options, &mut signature)?;
+                Ok(signature)
             }
-        })?;
-        self.save_cache();
-        Ok(signature)
+            Inner::Xmss(signer, cache) => {
+                let mut signature = buffer();
+                signer.sign(message, options, &mut signature)?;
+                save_cache(signer, cache);
+                Ok(signature)
+            }
+            #[cfg(feature = "hbss")]
+            Inner::Hbss(signer) => signer.sign(message, options),
+        })
+    }
+}
+
+fn save_cache(signer: &XmssSigner<AnyStore>, file: &Option<CacheFile>) {
+    if let Some(file) = file
+        && let Ok(Some(bytes)) = signer.export_cache()
+    {
+        file.save(&[&bytes]);
     }
 }
 

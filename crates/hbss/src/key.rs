@@ -27,6 +27,10 @@ with_alloc! {
 pub struct SecretKey {
     pub(crate) instance: Instance,
     /// `SK.seed ‖ SK.prf ‖ PK.seed` is the first 3n bytes.
+    /// On the heap where there is one, so that moving the key leaves no copy.
+    #[cfg(feature = "alloc")]
+    seed: Zeroizing<Vec<u8>>,
+    #[cfg(not(feature = "alloc"))]
     seed: Zeroizing<[u8; 3 * MAX_N]>,
     #[cfg(feature = "alloc")]
     pub(crate) limits: Limits,
@@ -68,6 +72,9 @@ impl SecretKey {
         }
         let mut key = Self {
             instance: Instance::new(params, compute, &seed[2 * n..]),
+            #[cfg(feature = "alloc")]
+            seed: Zeroizing::new(vec![0; 3 * MAX_N]),
+            #[cfg(not(feature = "alloc"))]
             seed: Zeroizing::new([0; 3 * MAX_N]),
             #[cfg(feature = "alloc")]
             limits,

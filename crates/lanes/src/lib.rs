@@ -58,7 +58,7 @@ pub use {
     portable::{Scalar8, Scalar32, Scalar64, Scalar128},
     quad::{Quad, RotateEach},
     register::{AesRound, Register, Sha256Rounds, Shuffle},
-    secret::{declassify, scrub_stack, stack_position},
+    secret::{classify, declassify, scrub_stack, stack_position},
     token::{Portable, Token},
     word::{Lanes, MAX_LANES, Word, Words, load_lane, splat_bytes, store_lane},
 };

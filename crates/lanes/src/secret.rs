@@ -22,8 +22,32 @@ pub fn scrub_stack(bytes: usize) {
 
 /// Marks bytes that came from secrets as published, so that they may now decide branches.
 ///
-/// This does nothing, except in the build that checks constant time under valgrind.
+/// This does nothing, except under valgrind. It stays in every build, so that the code whose
+/// constant time is checked is the code that users run.
 #[inline(always)]
 pub fn declassify(bytes: &mut [u8]) {
-    let _ = bytes;
+    tell_memcheck(MAKE_MEM_DEFINED, bytes);
+}
+
+/// Has valgrind report any branch or address that depends on `bytes`.
+#[inline(always)]
+pub fn classify(bytes: &mut [u8]) {
+    tell_memcheck(MAKE_MEM_DEFINED - 1, bytes);
+}
+
+/// The request of that name in `memcheck.h`. The one before it is `MAKE_MEM_UNDEFINED`.
+const MAKE_MEM_DEFINED: usize = 0x4d43_0002;
+
+#[inline(always)]
+fn tell_memcheck(request: usize, bytes: &mut [u8]) {
+    let _arguments = [request, bytes.as_mut_ptr().expose_provenance(), bytes.len(), 0, 0, 0];
+    // SAFETY: on a processor the rotations add up to 128 bits and the exchange is of a register
+    // with itself, so only the flags change. Valgrind reads the arguments, and answers in `rdx`.
+    #[cfg(all(target_arch = "x86_64", target_os = "linux", not(miri)))]
+    unsafe {
+        core::arch::asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") _arguments.as_ptr(), inout("rdx") 0usize => _, options(nostack),
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! Known-answer tests, in the form that `vectors/README.md` describes.
 
+mod hbss;
 mod primitives;
 mod signatures;
 
@@ -90,7 +91,7 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
 /// `cpus`, less the features that no kernel of `set` uses, so that none is run twice.
 fn distinct(set: &str, cpus: &[Cpu]) -> Vec<Cpu> {
     let users = [
-        (Feature::Sha2, &["sha2", "sha512"][..]),
+        (Feature::Sha2, &["sha2"][..]),
         (Feature::Aes, &["haraka"]),
         (Feature::Vaes, &["haraka"]),
         (Feature::Gfni, &["streebog", "kupyna"]),
@@ -120,12 +121,15 @@ fn check_file(path: &Path, cpus: &[Cpu]) -> Result<Vec<Result<()>>> {
 }
 
 fn check_case(file: &File, case: &Value, cpu: Cpu) -> Result<()> {
-    ensure!(file.params.is_none(), "unknown field `params`");
+    if let Some(params) = &file.params {
+        hbss::check_params(&file.set, params)?;
+    }
     match &*file.kind {
         "hash" => primitives::hash(&file.set, &parse(case)?, cpu),
         "cipher" => primitives::cipher(&file.set, &parse(case)?, cpu),
         "sphincs" => signatures::sphincs(&file.set.parse()?, &parse(case)?, cpu),
         "xmss" => signatures::xmss(&file.set.parse()?, &parse(case)?, cpu),
+        "hbss" => hbss::sign(file.set.parse()?, &parse(case)?, cpu),
         "verify" => signatures::verify(&file.set.parse()?, &parse(case)?, cpu),
         other => bail!("unknown kind {other:?}"),
     }

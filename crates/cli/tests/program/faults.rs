@@ -89,7 +89,9 @@ fn a_read_only_folder() {
         }
         command.output().unwrap()
     };
-    [("k.key", 0o444), ("k.key.state", 0o666), (".", 0o555)].into_iter().for_each(|(name, mode)| chmod(name, mode));
+    [("k.key", 0o444), ("k.key.state", 0o666), (".", 0o555)]
+        .into_iter()
+        .for_each(|(name, mode)| chmod(name, mode));
     assert_eq!(run("sign --key k.key m").status.code(), Some(2));
     assert_eq!(run("sign --key k.key m --out -").stdout[..3], [0, 0, 0]);
     chmod("k.key.state", 0o444);

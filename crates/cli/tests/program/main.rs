@@ -4,6 +4,7 @@
 
 mod commands;
 mod faults;
+mod hbss;
 mod signing;
 
 use std::ffi::OsStr;

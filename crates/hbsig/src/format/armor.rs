@@ -19,6 +19,8 @@ pub enum Kind {
     OwnPublic,
     OwnSecret,
     OwnEncrypted,
+    Table,
+    Chain,
     State,
     Cache,
 }
@@ -34,8 +36,12 @@ const LABELS: [(Kind, &str); 7] = [
 ];
 
 /// The binary files, which are known by their first bytes and read elsewhere.
-const MAGICS: &[(Kind, &[u8])] =
-    &[(Kind::State, crate::store::file::MAGIC), (Kind::Cache, crate::cache::HEADER)];
+const MAGICS: &[(Kind, &[u8])] = &[
+    (Kind::Table, super::TABLE_MAGIC),
+    (Kind::Chain, super::CHAIN_HEADER),
+    (Kind::State, crate::store::file::MAGIC),
+    (Kind::Cache, crate::cache::HEADER),
+];
 
 impl Kind {
     /// Whether it holds a secret key.
@@ -44,7 +50,7 @@ impl Kind {
     }
 
     pub(super) fn is_public(self) -> bool {
-        matches!(self, Self::Public | Self::Certificate | Self::OwnPublic)
+        matches!(self, Self::Table | Self::Public | Self::Certificate | Self::OwnPublic)
     }
 }
 
@@ -52,6 +58,7 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Certificate => "a certificate",
+            Self::Chain => "a key's chain",
             Self::State => "a key's signing state",
             Self::Cache => "a key's cache",
             kind if kind.is_secret() => "a secret key",

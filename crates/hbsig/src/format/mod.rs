@@ -2,7 +2,7 @@
 
 mod armor;
 mod encryption;
-mod own;
+pub(crate) mod own;
 mod pkix;
 
 use std::fs::File;
@@ -16,6 +16,10 @@ use zeroize::Zeroizing;
 use crate::error::About;
 use crate::set::Scheme;
 use crate::{Encoding, Error, PublicKey, SecretKey, Settings};
+
+pub(crate) const TABLE_MAGIC: &[u8] = b"HBSIG TABLE\0";
+/// With its version.
+pub(crate) const CHAIN_HEADER: &[u8] = b"HBSIG CHAIN\0\x01";
 
 /// Room for a certificate of the largest set with a dump of its text.
 const MAX_FILE: usize = 1 << 20;
@@ -49,6 +53,10 @@ fn find(contents: &[u8], secret: bool) -> Result<(Kind, Zeroizing<Vec<u8>>), Err
 pub(crate) fn decode_public(contents: &[u8]) -> Result<PublicKey, Error> {
     match find(contents, false)? {
         (Kind::OwnPublic, body) => own::decode_public(&body),
+        #[cfg(feature = "hbss")]
+        (Kind::Table, _) => crate::few_time::table::decode(contents),
+        #[cfg(not(feature = "hbss"))]
+        (Kind::Table, _) => Err(Error::format("this is an HBSS key, and this build has no HBSS")),
         (Kind::Certificate, der) => pkix::decode_certificate(&der),
         (_, der) => pkix::decode_public(&der),
     }

@@ -1,6 +1,6 @@
 //! The keys that no standard has a form for: `version ‖ length of name ‖ name ‖ key`.
 //!
-//! In a stateful secret key, a byte of flags and the 16 bytes of its share follow.
+//! In a stateful secret key, a byte of flags (1: extendable) and the 16 bytes of its share follow.
 
 use zeroize::Zeroizing;
 
@@ -8,7 +8,7 @@ use crate::{Error, PublicKey, SecretKey, Set, Settings};
 
 const VERSION: u8 = 1;
 
-fn encode(set: &Set, key: &[u8], trailer: &[u8]) -> Vec<u8> {
+pub(crate) fn encode(set: &Set, key: &[u8], trailer: &[u8]) -> Vec<u8> {
     [&[VERSION, set.name().len() as u8], set.name().as_bytes(), key, trailer].concat()
 }
 
@@ -26,7 +26,7 @@ fn split_name(body: &[u8]) -> Result<(&[u8], &[u8]), Error> {
     }
 }
 
-fn split_set(body: &[u8]) -> Result<(Set, &[u8]), Error> {
+pub(crate) fn split_set(body: &[u8]) -> Result<(Set, &[u8]), Error> {
     let (name, rest) = split_name(body)?;
     // A damaged length would put bytes of the key into the name, and so into the message.
     let name = str::from_utf8(name).ok().filter(|name| name.bytes().all(|b| b.is_ascii_graphic()));
@@ -48,7 +48,11 @@ pub(super) fn decode_public(body: &[u8]) -> Result<PublicKey, Error> {
 }
 
 pub(super) fn encode_secret(key: &SecretKey, share: &[u8; 16]) -> Zeroizing<Vec<u8>> {
-    let trailer = if key.set.is_stateful() { [&[0][..], share].concat() } else { vec![] };
+    let trailer = if key.set.is_stateful() {
+        [&[key.is_extendable().into()][..], share].concat()
+    } else {
+        vec![]
+    };
     encode(&key.set, key.as_bytes(), &trailer).into()
 }
 
@@ -59,8 +63,13 @@ pub(super) fn decode_secret(body: &[u8], settings: &Settings) -> Result<SecretKe
     }
     let (bytes, &[flags, share @ ..]) = rest.split_last_chunk::<17>().ok_or_else(cut_short)?;
     let mut key = SecretKey::load(&set, bytes, settings)?;
-    if flags != 0 {
-        return Err(Error::format("the key has flags that this hbsig does not know"));
+    match (flags, &mut key.material) {
+        (0, _) => {}
+        #[cfg(feature = "hbss")]
+        (1, crate::secret::Material::Hbss(secret)) if set.capacity() > Some(1) => {
+            secret.extendable = true
+        }
+        _ => return Err(Error::format("the key has flags that this hbsig does not know")),
     }
     key.share = share;
     Ok(key)

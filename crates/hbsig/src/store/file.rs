@@ -162,11 +162,11 @@ impl Store for FileStore {
             record.next += count.min(record.end - start);
             Ok(start..record.next)
         });
-        reserved.map_err(|error| hbs_core::Error::Store(error.into()))
+        reserved.map_err(Error::of_store)
     }
 
     fn remaining(&mut self, public_key: &[u8]) -> Result<u64, hbs_core::Error> {
-        Ok(self.usage(public_key).map_err(|error| hbs_core::Error::Store(error.into()))?.remaining)
+        Ok(self.usage(public_key).map_err(Error::of_store)?.remaining)
     }
 }
 

@@ -20,7 +20,10 @@ pub struct Named {
 impl Named {
     /// Makes a key of the set `name`.
     pub fn new(name: &str, compute: Compute) -> Self {
-        let set: Set = name.parse().expect("a known set");
+        Self::of(name.parse().expect("a known set"), compute)
+    }
+
+    fn of(set: Set, compute: Compute) -> Self {
         let settings = Settings::new().compute(compute).memory_budget(256 << 20);
         let key = SecretKey::from_seed(&set, &SEED[..set.seed_bytes()], &settings).expect("a seed");
         let public = key.public_key().expect("a new key");
@@ -34,7 +37,7 @@ impl Named {
 
 impl Subject for Named {
     fn keygen(&mut self) {
-        *self = Self::new(self.public.set().name(), self.compute);
+        *self = Self::of(self.public.set().clone(), self.compute);
     }
 
     fn remaining(&self) -> u64 {

@@ -21,6 +21,12 @@ pub fn turn(mut call: impl FnMut(u64)) -> f64 {
 /// One turn of each operation.
 pub fn round(subject: &mut dyn Subject) -> Times {
     let keygen = turn(|_| subject.keygen());
+    let [sign, verify] = sign_and_verify(subject);
+    [keygen, sign, verify]
+}
+
+/// One turn of each, with the key that `subject` has.
+pub fn sign_and_verify(subject: &mut dyn Subject) -> [f64; 2] {
     // A library may build its tree at the first signature.
     subject.sign(b"warm up");
     assert!(subject.remaining() >= CALLS);
@@ -30,12 +36,20 @@ pub fn round(subject: &mut dyn Subject) -> Times {
         let i = i % signatures.len() as u64;
         assert!(subject.verify(&message(i), &signatures[i as usize]));
     });
-    [keygen, sign, verify]
+    [sign, verify]
+}
+
+/// Something that takes one turn and gives its times.
+pub type Entry<const K: usize = 3> = Box<dyn FnMut() -> [f64; K]>;
+
+/// The entry that takes a `round` of `subject`.
+pub fn entry(mut subject: Box<dyn Subject>) -> Entry {
+    Box::new(move || round(&mut *subject))
 }
 
 /// The best of `rounds` for each entry. Every entry runs once before any runs again.
-pub fn best_in_turns(entries: &mut [&mut dyn FnMut() -> Times], rounds: usize) -> Vec<Times> {
-    let mut best = vec![[f64::INFINITY; 3]; entries.len()];
+pub fn best_in_turns<const K: usize>(mut entries: Vec<Entry<K>>, rounds: usize) -> Vec<[f64; K]> {
+    let mut best = vec![[f64::INFINITY; K]; entries.len()];
     for _ in 0..rounds {
         for (entry, best) in entries.iter_mut().zip(&mut best) {
             best.iter_mut().zip(entry()).for_each(|(best, time)| *best = best.min(time));

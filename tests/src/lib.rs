@@ -135,3 +135,16 @@ where
     const PRF_MSG: MessageHash<3> = Fast::PRF_MSG;
     const H_MSG: MessageHash<2> = Fast::H_MSG;
 }
+
+/// Runs the Rust blocks of the manual as doc tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/architecture.md")]
+    struct Architecture;
+    #[doc = include_str!("../../docs/library.md")]
+    struct Library;
+    #[doc = include_str!("../../docs/stateful-keys.md")]
+    struct StatefulKeys;
+}

@@ -2,6 +2,7 @@
 
 mod constant_time;
 mod kat;
+mod vectors;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,6 +20,18 @@ enum Task {
         #[arg(long)]
         best: bool,
     },
+    /// Write vectors/ again from this code; run kat on outside vectors first
+    Vectors {
+        /// Also make the trees of height 16 and 20, and compare with purecrypto: about ten minutes
+        #[arg(long)]
+        tall: bool,
+    },
+    /// Time this library and its peers in turns, and rewrite those parts of docs/performance.md
+    Compare,
+    /// Time threads, batches, caches, stores and HBSS, and rewrite that part of docs/performance.md
+    Features,
+    /// Time the sets of each paper's table, and rewrite docs/paper-tables.md
+    Papers,
     /// Check under valgrind that no secret decides a branch or an address
     Ct {
         /// What to do inside valgrind
@@ -32,9 +45,29 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
 }
 
+/// The benchmarks are a package of their own, so that only they compile the peers.
+fn report(part: &str) -> anyhow::Result<bool> {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo.args([
+        "run",
+        "--release",
+        "--package",
+        "hbs-benches",
+        "--features",
+        "peers,postgres",
+        "--",
+        part,
+    ]);
+    Ok(cargo.current_dir(root()).status()?.success())
+}
+
 fn main() -> anyhow::Result<ExitCode> {
     let passed = match Task::parse() {
         Task::Kat { paths, best } => kat::run(paths, best),
+        Task::Vectors { tall } => vectors::run(tall).map(|()| true)?,
+        Task::Compare => report("compare")?,
+        Task::Features => report("features")?,
+        Task::Papers => report("papers")?,
         Task::Ct { inside } => constant_time::run(inside)?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -5,6 +5,7 @@
 mod commands;
 mod faults;
 mod hbss;
+mod manual;
 mod signing;
 
 use std::ffi::OsStr;

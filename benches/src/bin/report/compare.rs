@@ -1,0 +1,134 @@
+//! This library beside its peers.
+
+use std::collections::HashMap;
+use std::process::Command;
+
+use anyhow::Result;
+use hbs_benches::timing::{Entry, Times, best_in_turns, entry};
+use hbs_benches::{ours, peers};
+use hbsig::{Backend, Cpu};
+
+use crate::{chart, docs, figures, one_thread, processor, publish, table};
+
+const ROUNDS: usize = 7;
+const PEERS: [&str; 4] = ["purecrypto", "OpenSSL", "pqcrypto-sphincsplus", "slh-dsa"];
+
+const STANDARD: [&str; 6] = [
+    "SLH-DSA-SHA2-128s",
+    "SLH-DSA-SHA2-128f",
+    "SLH-DSA-SHA2-256f",
+    "SLH-DSA-SHAKE-128s",
+    "SLH-DSA-SHAKE-128f",
+    "XMSS-SHA2_10_256",
+];
+
+/// The sets that no peer has, each with the standard set of its size.
+const OTHERS: [(&str, &str); 8] = [
+    ("Ascon-Sign-128s-simple", STANDARD[0]),
+    ("Ascon-Sign-128f-simple", STANDARD[1]),
+    ("K-SPHINCS-LSH-256f-simple", STANDARD[2]),
+    ("K-SPHINCS-CHAM-256f-simple", STANDARD[2]),
+    ("K-SPHINCS-LEA-256f-simple", STANDARD[2]),
+    ("K-XMSS-LSH_10_256", STANDARD[5]),
+    ("K-XMSS-CHAM_10_256", STANDARD[5]),
+    ("K-XMSS-LEA_10_256", STANDARD[5]),
+];
+
+const AGAINST_PLAIN: [&str; 4] =
+    ["SLH-DSA-Streebog-128f", "SLH-DSA-Kupyna-128f", OTHERS[3].0, OTHERS[4].0];
+
+/// The program of `HBSIG_OPENSSL`, or else of the path, if it has the set. It times itself, for a
+/// second at a time, so it sits out all rounds but two.
+fn openssl(name: &'static str) -> Option<Entry> {
+    let program = std::env::var_os("HBSIG_OPENSSL").unwrap_or("openssl".into());
+    let speed = move || -> Option<Times> {
+        let output = Command::new(&program)
+            .args(["speed", "-mr", "-elapsed", "-seconds", "1", name])
+            .output()
+            .ok()?;
+        let text = String::from_utf8(output.stdout).ok()?;
+        // The line ends with the three rates per second.
+        let mut rates = text.lines().find(|line| line.starts_with("+F"))?.rsplit(':');
+        let mut next = || Some(1e3 / rates.next()?.parse::<f64>().ok()?);
+        let (verify, sign, keygen) = (next()?, next()?, next()?);
+        Some([keygen, sign, verify])
+    };
+    let (first, mut round) = (speed()?, 0);
+    Some(Box::new(move || {
+        round += 1;
+        (round == ROUNDS / 2).then(&speed).flatten().unwrap_or(first)
+    }))
+}
+
+pub fn run() -> Result<()> {
+    // The best backend, and AVX2 too where that is another.
+    let mut cpus = vec![Cpu::detect()];
+    cpus.extend(Cpu::of(Backend::Avx2).filter(|&cpu| cpu != Cpu::detect()));
+    let backends: Vec<_> = cpus.iter().map(|cpu| cpu.backend().name()).collect();
+
+    let (mut keys, mut entries) = (Vec::new(), Vec::new());
+    let sets = STANDARD
+        .into_iter()
+        .chain(OTHERS.map(|pair| pair.0))
+        .chain(AGAINST_PLAIN.into_iter().take(2));
+    for set in sets {
+        let ours = |cpu: &Cpu| Some(entry(Box::new(ours::Named::new(set, one_thread().on(*cpu)))));
+        let theirs = [
+            peers::purecrypto(set).map(entry),
+            openssl(set),
+            peers::pqcrypto(set).map(entry),
+            peers::slh_dsa(set).map(entry),
+            ours::plain(set).map(entry),
+        ];
+        let names = backends.iter().copied().chain(PEERS).chain(["plain"]);
+        for (library, entry) in names.zip(cpus.iter().map(ours).chain(theirs)) {
+            keys.extend(entry.is_some().then_some((set, library)));
+            entries.extend(entry);
+        }
+    }
+    let times: HashMap<_, _> = keys.into_iter().zip(best_in_turns(entries, ROUNDS)).collect();
+
+    let cell = |set, library| times.get(&(set, library)).map_or(String::new(), |&t| figures(t));
+    let row = |set: &'static str| {
+        let cells = [backends[0]].into_iter().chain(PEERS).map(|library| cell(set, library));
+        [set.to_owned()].into_iter().chain(cells).collect()
+    };
+    let peers = table(&[&["set", "hbsig"][..], &PEERS].concat(), STANDARD.map(row));
+
+    let ratios = |set, (other, library): (&'static str, &'static str)| {
+        let over = |backend| {
+            let ratio = |i: usize| {
+                format!("{:.2}", times[&(other, library)][i] / times[&(set, backend)][i])
+            };
+            [0, 1, 2].map(ratio).join(" / ")
+        };
+        let against = if other == set { library.into() } else { format!("{library}, {other}") };
+        [set.to_owned(), cell(set, backends[0]), against]
+            .into_iter()
+            .chain(backends.iter().map(|b| over(*b)))
+            .collect()
+    };
+    let rows = (STANDARD.map(|set| (set, set)).into_iter().chain(OTHERS))
+        .map(|(set, other)| ratios(set, (other, PEERS[0])))
+        .chain(AGAINST_PLAIN.map(|set| ratios(set, (set, "plain"))));
+    let head: Vec<_> =
+        backends.iter().map(|backend| format!("its time over ours, {backend}")).collect();
+    let head =
+        [vec!["set", "hbsig, ms", "against"], head.iter().map(String::as_str).collect()].concat();
+
+    let groups = [0, 2, 3, 5].map(|i| STANDARD[i]).map(|standard| {
+        let sign = |set, library| Some(times.get(&(set, library))?[1]);
+        let alike = OTHERS
+            .iter()
+            .filter(|pair| pair.1 == standard)
+            .map(|pair| (pair.0, format!("hbsig, {}", pair.0)));
+        let ours = [(standard, "hbsig".into())].into_iter().chain(alike);
+        let ours = ours.filter_map(|(set, label)| Some((label, sign(set, backends[0])?, true)));
+        let theirs =
+            PEERS.into_iter().filter_map(|peer| Some((peer.into(), sign(standard, peer)?, false)));
+        (standard, ours.chain(theirs).collect())
+    });
+    std::fs::write(docs().join("speed.svg"), chart::draw(&groups))?;
+    let text = format!("Measured on {}.\n\n{peers}\n{}", processor(), table(&head, rows));
+    publish("performance.md", "compare", &text)
+}

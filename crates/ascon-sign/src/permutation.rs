@@ -2,25 +2,13 @@
 
 use core::marker::PhantomData;
 
-use hbs_lanes::{Token, Word, unroll};
+use hbs_lanes::{Form, Token, Word, unroll};
 
 /// Each word is XORed with itself rotated right by these two counts.
 pub(crate) const ROTATIONS: [[u32; 2]; 5] = [[19, 28], [61, 39], [1, 6], [10, 17], [7, 41]];
 
-pub(crate) const fn round_constant(round: usize) -> u8 {
-    (0xf0 - 0x0f * round) as u8
-}
-
-/// How a kernel arranges the bits of its state.
-pub(crate) trait Form {
-    type Word: Word;
-
-    /// From one integer per lane to this form.
-    fn enter(word: Self::Word) -> Self::Word;
-    /// Undoes `enter`.
-    fn leave(word: Self::Word) -> Self::Word;
-    fn permute(state: &mut [Self::Word; 5]);
-}
+pub(crate) const CONSTANTS: [u64; 12] =
+    [0xf0, 0xe1, 0xd2, 0xc3, 0xb4, 0xa5, 0x96, 0x87, 0x78, 0x69, 0x5a, 0x4b];
 
 /// The S-box at every bit position.
 #[inline(always)]
@@ -34,18 +22,8 @@ pub(crate) fn substitute<W: Word>([x0, x1, x2, x3, x4]: [W; 5]) -> [W; 5] {
 /// One integer per lane, for processors that can rotate them.
 pub(crate) struct Integers<W>(PhantomData<W>);
 
-impl<W: Word> Form for Integers<W> {
+impl<W: Word> Form<5> for Integers<W> {
     type Word = W;
-
-    #[inline(always)]
-    fn enter(word: W) -> W {
-        word
-    }
-
-    #[inline(always)]
-    fn leave(word: W) -> W {
-        word
-    }
 
     #[inline(never)]
     fn permute(state: &mut [W; 5]) {
@@ -54,8 +32,8 @@ impl<W: Word> Form for Integers<W> {
             #[inline(always)]
             || {
                 let mut x = *state;
-                for round in 0..12 {
-                    x[2] ^= W::splat(token, round_constant(round).into());
+                for &constant in &CONSTANTS {
+                    x[2] ^= W::splat(token, constant.into());
                     x = substitute(x);
                     unroll!(i in 5 => {
                         x[i] = x[i] ^ x[i].rotr(ROTATIONS[i][0]) ^ x[i].rotr(ROTATIONS[i][1]);

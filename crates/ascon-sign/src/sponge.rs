@@ -3,11 +3,11 @@
 use hbs_core::internal::layers::messages;
 use hbs_core::{Error, Message};
 use hbs_lanes::{
-    Absorber, Cpu, Family, Hasher, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token, Visitor,
-    Word, dispatch,
+    Absorber, Cpu, Family, Form, Hasher, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token,
+    Visitor, Word, dispatch,
 };
 
-use crate::permutation::{Form, Integers};
+use crate::permutation::Integers;
 
 /// An initial value, and a byte order that also settles the padding.
 #[derive(Clone, Copy)]
@@ -64,9 +64,9 @@ impl Family for Variant {
     }
 }
 
-struct Sponge<F: Form>(<F::Word as Word>::Token, Variant);
+struct Sponge<F: Form<5>>(<F::Word as Word>::Token, Variant);
 
-impl<F: Form> Sponge<F> {
+impl<F: Form<5>> Sponge<F> {
     #[inline(always)]
     fn ordered(&self, word: F::Word) -> F::Word {
         if self.1.big_endian { word.swap_bytes() } else { word }
@@ -85,7 +85,7 @@ impl<F: Form> Sponge<F> {
     }
 }
 
-impl<F: Form> LaneHash for Sponge<F> {
+impl<F: Form<5>> LaneHash for Sponge<F> {
     type Word = F::Word;
     type State = [F::Word; 5];
     type Block = [F::Word; 1];

@@ -49,6 +49,27 @@ pub trait LaneHash: Sized {
     }
 }
 
+/// A permutation of `K` words, and how it arranges their bits.
+pub trait Form<const K: usize> {
+    /// The lane form of its input and output.
+    type Word: Word;
+
+    /// Like `LaneHash::compress`, this enters its token itself.
+    fn permute(state: &mut [Self::Word; K]);
+
+    /// From one integer per lane to this form.
+    #[inline(always)]
+    fn enter(word: Self::Word) -> Self::Word {
+        word
+    }
+
+    /// Undoes `enter`.
+    #[inline(always)]
+    fn leave(word: Self::Word) -> Self::Word {
+        word
+    }
+}
+
 /// Whether a kernel may look up tables by the bytes that it hashes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Secrecy {

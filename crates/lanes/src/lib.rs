@@ -41,6 +41,8 @@ mod word;
 pub mod arm;
 #[doc(hidden)]
 pub mod bytes;
+#[doc(hidden)]
+pub mod planes;
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub mod testing;
@@ -53,7 +55,7 @@ pub use cpu::{Backend, Cpu, Feature};
 pub use {
     block_cipher::{LaneCipher, Rounds, crypt_batch, crypt_block},
     digest,
-    hash::{Absorber, Family, LaneHash, Midstate, Secrecy, Visitor},
+    hash::{Absorber, Family, Form, LaneHash, Midstate, Secrecy, Visitor},
     hasher::Hasher,
     portable::{Scalar8, Scalar32, Scalar64, Scalar128},
     quad::{Quad, RotateEach},

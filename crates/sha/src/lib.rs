@@ -21,9 +21,10 @@
 mod constants;
 mod keccak;
 mod sha2;
+mod shake;
 
 #[doc(hidden)]
 pub use {
-    keccak::{Shake, Shake128, Shake256},
     sha2::{Sha256, Sha512},
+    shake::{Shake, Shake128, Shake256},
 };

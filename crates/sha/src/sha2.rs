@@ -42,7 +42,7 @@ impl Family for Sha512 {
     fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         dispatch!(cpu, visitor, {
             x86: [Avx512 => |t| Sliced::<Lanes<Zmm, 8>>(t), Avx2 => |t| Sliced::<Lanes<Ymm, 8>>(t)],
-            arm: [NeonSha3 => |t| Sliced::<Lanes<Q<NeonSha3>, 8>>(t)],
+            arm: [NeonSha3 => |_| Library],
             portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
         })
     }
@@ -50,7 +50,7 @@ impl Family for Sha512 {
     fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         dispatch!(cpu, visitor, {
             x86: [Avx2 => |_| Library],
-            arm: [],
+            arm: [NeonSha3 => |_| Library],
             portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
         })
     }
@@ -158,8 +158,9 @@ impl<W: Word> LaneHash for Sliced<W> {
     }
 }
 
-/// SHA-512 on one message by the crate `sha2`, which makes the schedule in vector registers.
-#[allow(dead_code, reason = "it is faster only on x86")]
+/// SHA-512 on one message by the crate `sha2`, which makes the schedule in vector registers on
+/// x86, and has the SHA-512 instructions that come with those for SHA-3 on ARM.
+#[allow(dead_code, reason = "it is no faster on other targets")]
 struct Library;
 
 impl LaneHash for Library {

@@ -44,7 +44,9 @@ pub struct Case {
     sig_sha256: Option<Hex>,
 }
 
-pub fn sign(params: Params, case: &Case, cpu: Cpu) -> Result<()> {
+pub type Key = (SecretKey, PublicKey<Vec<u8>>);
+
+pub fn sign(params: Params, case: &Case, cpu: Cpu, kept: &mut Option<Key>) -> Result<()> {
     let (compute, options, message) = (Compute::new().on(cpu), &Options::new(), &*case.msg);
     let limits = Limits::new().allow_insecure().disk(u64::MAX);
     let key = SecretKey::from_seed(params, &case.seed, limits, compute)?;
@@ -57,13 +59,19 @@ pub fn sign(params: Params, case: &Case, cpu: Cpu) -> Result<()> {
         ensure!(case.epoch.is_none(), "`epoch` without `pk_sha256`");
         return check(&key.sign(message, options)?);
     };
-    let public = PublicKey::new(params, key.public_key()?)?.with_compute(compute);
+    let (key, public) = match kept.take().filter(|kept| kept.0.seed() == key.seed()) {
+        Some(kept) => kept,
+        None => {
+            let public = PublicKey::new(params, key.public_key()?)?.with_compute(compute);
+            (key, public)
+        }
+    };
     expect("public key hash", &Sha256::digest(public.bytes()), pk_sha256)?;
 
     let Some((epoch, chain_sha256)) = case.epoch.zip(case.chain_sha256.as_ref()) else {
         let signature = key.sign(message, options)?;
         check(&signature)?;
-        return Ok(public.verify(message, &signature, options)?);
+        return Ok(kept.insert((key, public)).1.verify(message, &signature, options)?);
     };
     let (mut epochs, mut links) = (Epochs::new(key)?, Vec::new());
     for link in 1..=epoch {

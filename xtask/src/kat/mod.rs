@@ -108,19 +108,30 @@ fn distinct(set: &str, cpus: &[Cpu]) -> Vec<Cpu> {
 fn check_file(path: &Path, cpus: &[Cpu]) -> Result<Vec<Result<()>>> {
     let file: File = serde_json::from_str(&hbsig::decode_text(&std::fs::read(path)?))?;
     ensure!(!file.cases.is_empty(), "no cases");
-    let cpus = distinct(&file.set, cpus);
-    let check = |case: &Value, cpu: Cpu| {
-        let check = AssertUnwindSafe(|| check_case(&file, case, cpu));
-        catch_unwind(check).unwrap_or_else(|_| Err(anyhow!("panicked")))
-    };
-    let outcome = |(i, case)| {
-        let on = |&cpu: &Cpu| check(case, cpu).with_context(|| format!("case {i} on {cpu}"));
-        cpus.iter().try_for_each(on)
-    };
-    Ok(file.cases.iter().enumerate().map(outcome).collect())
+    // An XMSS signer only goes forward.
+    let mut order: Vec<_> = file.cases.iter().enumerate().collect();
+    order.sort_by_key(|(_, case)| case["index"].as_u64());
+    let mut outcomes: Vec<Result<()>> = order.iter().map(|_| Ok(())).collect();
+    for cpu in distinct(&file.set, cpus) {
+        let mut keys = Keys::default();
+        for &(i, case) in &order {
+            let check = AssertUnwindSafe(|| check_case(&file, case, cpu, &mut keys));
+            if let Err(error) = catch_unwind(check).unwrap_or_else(|_| Err(anyhow!("panicked"))) {
+                outcomes[i] = Err(error.context(format!("case {i} on {cpu}")));
+            }
+        }
+    }
+    Ok(outcomes)
 }
 
-fn check_case(file: &File, case: &Value, cpu: Cpu) -> Result<()> {
+/// The key of the case before. Cases mostly share one, and making it is nearly all their work.
+#[derive(Default)]
+struct Keys {
+    xmss: Option<signatures::XmssKey>,
+    hbss: Option<hbss::Key>,
+}
+
+fn check_case(file: &File, case: &Value, cpu: Cpu, keys: &mut Keys) -> Result<()> {
     if let Some(params) = &file.params {
         hbss::check_params(&file.set, params)?;
     }
@@ -128,8 +139,8 @@ fn check_case(file: &File, case: &Value, cpu: Cpu) -> Result<()> {
         "hash" => primitives::hash(&file.set, &parse(case)?, cpu),
         "cipher" => primitives::cipher(&file.set, &parse(case)?, cpu),
         "sphincs" => signatures::sphincs(&file.set.parse()?, &parse(case)?, cpu),
-        "xmss" => signatures::xmss(&file.set.parse()?, &parse(case)?, cpu),
-        "hbss" => hbss::sign(file.set.parse()?, &parse(case)?, cpu),
+        "xmss" => signatures::xmss(&file.set.parse()?, &parse(case)?, cpu, &mut keys.xmss),
+        "hbss" => hbss::sign(file.set.parse()?, &parse(case)?, cpu, &mut keys.hbss),
         "verify" => signatures::verify(&file.set.parse()?, &parse(case)?, cpu),
         other => bail!("unknown kind {other:?}"),
     }

@@ -1,8 +1,14 @@
 //! Cases of the kinds `sphincs`, `xmss` and `verify`.
 
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use anyhow::{Context, Result, bail, ensure};
-use hbsig::store::hazmat::MemoryStore;
-use hbsig::{Compute, Cpu, Options, PreHash, PublicKey, SchemeError, SecretKey, Set, Settings};
+use hbsig::store::Store;
+use hbsig::{
+    Compute, Cpu, Options, PreHash, PublicKey, SchemeError, SecretKey, Set, Settings, Signer,
+};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -45,9 +51,13 @@ impl Case {
         Ok((message, options))
     }
 
+    fn check_not_verify(&self) -> Result<()> {
+        ensure!(self.valid.is_none() && self.why.is_none(), "a field of the kind `verify`");
+        Ok(())
+    }
+
     /// The key, checked against `pk`, unless the case is about nothing more.
     fn key(&self, set: &Set, cpu: Cpu) -> Result<Option<SecretKey>> {
-        ensure!(self.valid.is_none() && self.why.is_none(), "a field of the kind `verify`");
         let settings = settings(cpu);
         let key = SecretKey::from_seed(set, self.seed.as_ref().context("no `seed`")?, &settings)?;
         expect("public key", key.public_key()?.as_bytes(), &self.pk)?;
@@ -77,18 +87,54 @@ pub fn expect_signature(found: &[u8], sig: &Option<Hex>, sig_sha256: &Option<Hex
 
 pub fn sphincs(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
     ensure!(!set.is_stateful() && case.index.is_none(), "not a case of SPHINCS+");
+    case.check_not_verify()?;
     let Some(key) = case.key(set, cpu)? else { return Ok(()) };
     let (message, options) = case.request()?;
     let options = case.opt_rand.as_ref().map_or(options.deterministic(), |r| options.randomness(r));
     case.check_signature(set, cpu, &key.into_signer()?.sign(&message, &options)?)
 }
 
-pub fn xmss(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
+/// A store that hands out whichever index it was last told.
+#[derive(Clone, Default)]
+struct Dictated(Arc<AtomicU64>);
+
+impl Store for Dictated {
+    fn reserve(&mut self, _: &[u8], _: u64) -> Result<Range<u64>, SchemeError> {
+        let index = self.0.load(Relaxed);
+        Ok(index..index.saturating_add(1))
+    }
+
+    fn remaining(&mut self, _: &[u8]) -> Result<u64, SchemeError> {
+        Ok(1)
+    }
+}
+
+pub struct XmssKey {
+    /// The seed and the public key.
+    of: (Option<Hex>, Hex),
+    signer: Signer,
+    store: Dictated,
+}
+
+pub fn xmss(set: &Set, case: &Case, cpu: Cpu, kept: &mut Option<XmssKey>) -> Result<()> {
     ensure!(set.family().ends_with("XMSS") && case.opt_rand.is_none(), "not a case of XMSS");
-    let Some(key) = case.key(set, cpu)? else { return Ok(()) };
-    let (index, (message, options)) = (case.index.context("no `index`")?, case.request()?);
-    let signer = key.into_signer_with(MemoryStore::new(index..index.saturating_add(1)))?;
-    case.check_signature(set, cpu, &signer.sign(&message, &options)?)
+    case.check_not_verify()?;
+    let of = (case.seed.clone(), case.pk.clone());
+    let key = match kept
+        .take()
+        .filter(|key| key.of == of && Some(key.store.0.load(Relaxed)) < case.index)
+    {
+        Some(key) => kept.insert(key),
+        None => {
+            let (Some(key), store) = (case.key(set, cpu)?, Dictated::default()) else {
+                return Ok(());
+            };
+            kept.insert(XmssKey { of, signer: key.into_signer_with(store.clone())?, store })
+        }
+    };
+    key.store.0.store(case.index.context("no `index`")?, Relaxed);
+    let (message, options) = case.request()?;
+    case.check_signature(set, cpu, &key.signer.sign(&message, &options)?)
 }
 
 pub fn verify(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {

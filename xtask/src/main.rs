@@ -16,9 +16,9 @@ enum Task {
     Kat {
         /// Files or folders [default: vectors/]
         paths: Vec<PathBuf>,
-        /// Use only the processor's best kernels, for keys that take minutes to make
+        /// Leave out the portable kernels on the `s` sets of Streebog and Kupyna: half of all the time
         #[arg(long)]
-        best: bool,
+        quick: bool,
     },
     /// Write vectors/ again from this code; run kat on outside vectors first
     Vectors {
@@ -63,7 +63,7 @@ fn report(part: &str) -> anyhow::Result<bool> {
 
 fn main() -> anyhow::Result<ExitCode> {
     let passed = match Task::parse() {
-        Task::Kat { paths, best } => kat::run(paths, best),
+        Task::Kat { paths, quick } => kat::run(paths, quick),
         Task::Vectors { tall } => vectors::run(tall).map(|()| true)?,
         Task::Compare => report("compare")?,
         Task::Features => report("features")?,

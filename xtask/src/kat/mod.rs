@@ -49,11 +49,11 @@ fn expect(what: &str, found: &[u8], expected: &[u8]) -> Result<()> {
 }
 
 /// Checks every case, prints the failures and the count, and says whether all passed.
-pub fn run(mut paths: Vec<PathBuf>, best: bool) -> bool {
+pub fn run(mut paths: Vec<PathBuf>, quick: bool) -> bool {
     if paths.is_empty() {
         paths.push(crate::root().join("vectors"));
     }
-    let cpus: Vec<_> = if best { vec![Cpu::detect()] } else { Cpu::all().collect() };
+    let cpus: Vec<_> = Cpu::all().collect();
     println!("kernels: {}", cpus.iter().map(Cpu::to_string).collect::<Vec<_>>().join(", "));
 
     let (mut files, mut outcomes) = (Vec::new(), Vec::new());
@@ -66,7 +66,7 @@ pub fn run(mut paths: Vec<PathBuf>, best: bool) -> bool {
         }
     }
     outcomes.par_extend(files.par_iter().with_max_len(1).flat_map_iter(|path| {
-        let outcomes = check_file(path, &cpus).unwrap_or_else(|error| vec![Err(error)]);
+        let outcomes = check_file(path, quick).unwrap_or_else(|error| vec![Err(error)]);
         outcomes.into_iter().map(|outcome| outcome.with_context(|| path.display().to_string()))
     }));
 
@@ -88,8 +88,8 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     entries.iter().try_for_each(|path| collect(path, files))
 }
 
-/// `cpus`, less the features that no kernel of `set` uses, so that none is run twice.
-fn distinct(set: &str, cpus: &[Cpu]) -> Vec<Cpu> {
+/// `Cpu::all`, less the features that no kernel of `set` uses, so that none is run twice.
+fn kernels(set: &str, quick: bool) -> Vec<Cpu> {
     let users = [
         (Feature::Sha2, &["sha2"][..]),
         (Feature::Aes, &["haraka"]),
@@ -99,20 +99,26 @@ fn distinct(set: &str, cpus: &[Cpu]) -> Vec<Cpu> {
     let set = set.to_ascii_lowercase();
     let unused = || users.iter().filter(|user| !user.1.iter().any(|name| set.contains(name)));
     let mut cpus: Vec<_> =
-        cpus.iter().map(|&cpu| unused().fold(cpu, |cpu, user| cpu.without(user.0))).collect();
+        Cpu::all().map(|cpu| unused().fold(cpu, |cpu, user| cpu.without(user.0))).collect();
     cpus.dedup();
+    let slow =
+        ["dsa-streebog", "sphincs-streebog", "dsa-kupyna"].iter().any(|name| set.contains(name))
+            && set.trim_end_matches("-r1").ends_with('s');
+    if quick && slow && cpus.len() > 1 {
+        cpus.retain(|&cpu| cpu != Cpu::PORTABLE);
+    }
     cpus
 }
 
 /// One outcome for each case.
-fn check_file(path: &Path, cpus: &[Cpu]) -> Result<Vec<Result<()>>> {
+fn check_file(path: &Path, quick: bool) -> Result<Vec<Result<()>>> {
     let file: File = serde_json::from_str(&hbsig::decode_text(&std::fs::read(path)?))?;
     ensure!(!file.cases.is_empty(), "no cases");
     // An XMSS signer only goes forward.
     let mut order: Vec<_> = file.cases.iter().enumerate().collect();
     order.sort_by_key(|(_, case)| case["index"].as_u64());
     let mut outcomes: Vec<Result<()>> = order.iter().map(|_| Ok(())).collect();
-    for cpu in distinct(&file.set, cpus) {
+    for cpu in kernels(&file.set, quick) {
         let mut keys = Keys::default();
         for &(i, case) in &order {
             let check = AssertUnwindSafe(|| check_case(&file, case, cpu, &mut keys));

@@ -1,6 +1,7 @@
 //! Upkeep commands: `cargo xtask --help`.
 
 mod constant_time;
+mod interop;
 mod kat;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +26,8 @@ enum Task {
         #[arg(hide = true)]
         inside: Option<constant_time::Inside>,
     },
+    /// Exchange keys and signatures with OpenSSL, Bouncy Castle and Botan
+    Interop(interop::Args),
 }
 
 /// The top of the workspace.
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<ExitCode> {
     let passed = match Task::parse() {
         Task::Kat { paths, best } => kat::run(paths, best),
         Task::Ct { inside } => constant_time::run(inside)?,
+        Task::Interop(args) => interop::run(&args)?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

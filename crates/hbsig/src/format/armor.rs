@@ -5,7 +5,7 @@ use std::fmt;
 use pem_rfc7468::{Decoder, LineEnding};
 use zeroize::Zeroizing;
 
-use super::{MAX_FILE, pkix};
+use super::{MAX_FILE, outline};
 use crate::Error;
 
 /// A kind of document.
@@ -25,7 +25,7 @@ pub enum Kind {
     Cache,
 }
 
-const LABELS: [(Kind, &str); 7] = [
+const LABELS: [(Kind, &str); 8] = [
     (Kind::Public, "PUBLIC KEY"),
     (Kind::Certificate, "CERTIFICATE"),
     (Kind::Secret, "PRIVATE KEY"),
@@ -33,6 +33,8 @@ const LABELS: [(Kind, &str); 7] = [
     (Kind::OwnPublic, "HBSIG PUBLIC KEY"),
     (Kind::OwnSecret, "HBSIG PRIVATE KEY"),
     (Kind::OwnEncrypted, "HBSIG ENCRYPTED PRIVATE KEY"),
+    // OpenSSL's, with its trust settings after the certificate. It is never written.
+    (Kind::Certificate, "TRUSTED CERTIFICATE"),
 ];
 
 /// The binary files, which are known by their first bytes and read elsewhere.
@@ -86,8 +88,9 @@ pub(super) fn documents(contents: &[u8]) -> Result<Vec<(Kind, Zeroizing<Vec<u8>>
     if contents.len() > MAX_FILE {
         return Err(Error::format("this is not a key: a key file has at most 1 MiB"));
     }
-    if let Some(kind) = pkix::kind(contents) {
-        return Ok(vec![(kind, contents.to_vec().into())]);
+    let der = outline::trim(contents);
+    if let Some(kind) = outline::kind(der) {
+        return Ok(vec![(kind, der.to_vec().into())]);
     }
     let text = decode_text(contents);
     let (mut documents, mut other) = (Vec::new(), None);
@@ -104,7 +107,7 @@ pub(super) fn documents(contents: &[u8]) -> Result<Vec<(Kind, Zeroizing<Vec<u8>>
             "this is a PEM {:?}, not a hash-based key",
             format!("{label:.40}")
         ))),
-        None => Err(Error::Format(format!("this is {}, not a key in PEM or DER", guess(contents)))),
+        None => Err(Error::Format(outline::explain(contents, &text))),
     }
 }
 
@@ -121,16 +124,4 @@ fn decode_block(label: &str, rest: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
         .and_then(|mut decoder| decoder.decode_to_end(&mut bytes).map(drop))
         .map_err(|error| damaged(&error))?;
     Ok(bytes)
-}
-
-fn guess(contents: &[u8]) -> &'static str {
-    if contents.is_empty() {
-        "an empty file"
-    } else if crate::Set::all().any(|set| set.signature_bytes() == contents.len()) {
-        "probably a signature"
-    } else if contents.starts_with(b"ssh-") {
-        "an SSH key"
-    } else {
-        "some other data"
-    }
 }

@@ -32,8 +32,9 @@ pub(super) fn encrypt(plain: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, Error>
 pub(super) fn decrypt(der: &[u8], passphrase: Option<&[u8]>) -> Result<Zeroizing<Vec<u8>>, Error> {
     let unreadable = || {
         Error::format(
-            "the key is damaged, or not encrypted by PBES2 with AES and PBKDF2 or scrypt \
-             (Botan's XMSS keys are not, and being stateful they are never imported)",
+            "the key is damaged, or its encryption is not AES-CBC with scrypt or PBKDF2 (SHA-1, or \
+             SHA-224 to SHA-512; at most 32 bytes of salt); `openssl pkcs8 -topk8` encrypts it \
+             again in that way. Botan's XMSS keys are stateful, and never imported",
         )
     };
     let info = EncryptedPrivateKeyInfoRef::from_der(der).map_err(|_| unreadable())?;

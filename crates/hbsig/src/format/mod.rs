@@ -2,6 +2,7 @@
 
 mod armor;
 mod encryption;
+mod outline;
 pub(crate) mod own;
 mod pkix;
 
@@ -39,15 +40,19 @@ pub fn identify(contents: &[u8]) -> Option<Kind> {
     documents(contents).ok()?.first().map(|document| document.0)
 }
 
-/// The first document of the wanted kind, or an error that says what there is instead.
+/// The document of the wanted kind, or an error that says what there is instead.
+///
+/// By convention a chain starts with the signer's certificate. Bare keys have no such order.
 fn find(contents: &[u8], secret: bool) -> Result<(Kind, Zeroizing<Vec<u8>>), Error> {
     let mut documents = documents(contents)?;
-    let at = documents
-        .iter()
-        .position(|(kind, _)| if secret { kind.is_secret() } else { kind.is_public() });
-    let wanted = if secret { "a secret key" } else { "a public key" };
-    let other = |documents: &[(Kind, _)]| format!("this is {}, not {wanted}", documents[0].0);
-    Ok(documents.swap_remove(at.ok_or_else(|| Error::Format(other(&documents)))?))
+    let (found, wanted) = (documents[0].0, if secret { "secret key" } else { "public key" });
+    documents.retain(|(kind, _)| if secret { kind.is_secret() } else { kind.is_public() });
+    let mut keys = documents.iter().filter(|document| document.0 != Kind::Certificate);
+    if keys.next().is_some_and(|first| keys.any(|other| other != first)) {
+        return Err(Error::Format(format!("this holds more than one {wanted}; give each a file")));
+    }
+    let first = documents.into_iter().next();
+    first.ok_or_else(|| Error::Format(format!("this is {found}, not a {wanted}")))
 }
 
 pub(crate) fn decode_public(contents: &[u8]) -> Result<PublicKey, Error> {
@@ -57,7 +62,16 @@ pub(crate) fn decode_public(contents: &[u8]) -> Result<PublicKey, Error> {
         (Kind::Table, _) => crate::few_time::table::decode(contents),
         #[cfg(not(feature = "hbss"))]
         (Kind::Table, _) => Err(Error::format("this is an HBSS key, and this build has no HBSS")),
-        (Kind::Certificate, der) => pkix::decode_certificate(&der),
+        (Kind::Certificate, der) => pkix::decode_certificate(&der).map_err(|error| {
+            let all = documents(contents).unwrap_or_default();
+            match all.iter().filter(|document| document.0 == Kind::Certificate).count() {
+                // A later key could be an issuer's, which is not the one that was meant.
+                count @ 2.. => Error::Format(format!(
+                    "only the first of these {count} certificates is used, and {error}"
+                )),
+                _ => error,
+            }
+        }),
         (_, der) => pkix::decode_public(&der),
     }
 }
@@ -76,7 +90,7 @@ pub(crate) fn decode_secret(contents: &[u8], settings: &Settings) -> Result<Secr
         }
         Kind::Encrypted => {
             let der = decrypt()?;
-            plausible(pkix::kind(&der) == Some(Kind::Secret))?;
+            plausible(outline::kind(&der) == Some(Kind::Secret))?;
             pkix::decode_secret(&der, settings)
         }
         _ => pkix::decode_secret(&bytes, settings),

@@ -2,11 +2,11 @@
 
 use hbs_core::PreHash;
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
-use pkcs8::der::{AnyRef, Decode, Encode, Reader, Tag, Tagged};
+use pkcs8::der::{Decode, Encode};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use super::{Kind, foreign_state, raw};
+use super::{foreign_state, outline, raw};
 use crate::set::Scheme;
 use crate::{Error, PublicKey, SecretKey, Set, Settings};
 
@@ -23,13 +23,16 @@ const XMSS_DRAFT: [ObjectIdentifier; 2] = [
 ];
 
 /// The keys that are most often given by mistake, by the start of their identifiers.
-const OTHERS: [(&str, &str); 8] = [
+const OTHERS: [(&str, &str); 11] = [
     ("1.2.840.113549.1.1.", "an RSA key"),
     ("1.2.840.10045.", "an elliptic-curve key"),
     ("1.2.840.10040.", "a DSA key"),
+    ("1.3.101.110", "an X25519 key"),
+    ("1.3.101.111", "an X448 key"),
     ("1.3.101.112", "an Ed25519 key"),
     ("1.3.101.113", "an Ed448 key"),
     ("2.16.840.1.101.3.4.3.1", "an ML-DSA key"),
+    ("2.16.840.1.101.3.4.4.", "an ML-KEM key"),
     ("1.2.840.113549.1.9.16.3.17", "an LMS key"),
     ("1.3.6.1.4.1.22554.2.", "a key in a private form of Bouncy Castle"),
 ];
@@ -84,27 +87,18 @@ fn damaged(error: impl std::fmt::Display) -> Error {
     Error::Format(format!("the key is damaged: {error}"))
 }
 
-/// What a DER document is, by the types of the first two fields of its outer sequence.
-pub(super) fn kind(der: &[u8]) -> Option<Kind> {
-    let tags = AnyRef::from_der(der).ok()?.sequence(|fields| {
-        let tags = [AnyRef::decode(fields)?.tag(), AnyRef::decode(fields)?.tag()];
-        fields.drain(fields.remaining_len()).map(|()| tags)
-    });
-    match tags.ok()? {
-        [Tag::Sequence, Tag::BitString] => Some(Kind::Public),
-        [Tag::Sequence, Tag::Sequence] => Some(Kind::Certificate),
-        [Tag::Sequence, Tag::OctetString] => Some(Kind::Encrypted),
-        [Tag::Integer, Tag::Sequence] => Some(Kind::Secret),
-        _ => None,
-    }
-}
-
-pub(super) fn decode_certificate(der: &[u8]) -> Result<PublicKey, Error> {
-    let certificate = x509_cert::Certificate::from_der(der)
-        .map_err(|error| Error::Format(format!("the certificate is damaged: {error}")))?;
-    decode_public(
-        &certificate.tbs_certificate().subject_public_key_info().to_der().map_err(damaged)?,
-    )
+/// Only the key is parsed: a strict parser refuses dates and serial numbers that OpenSSL writes,
+/// and nothing here depends on them.
+pub(super) fn decode_certificate(bytes: &[u8]) -> Result<PublicKey, Error> {
+    let key = || {
+        let der = outline::split_value(bytes).ok()?.0;
+        let [body, _, _] = outline::fields(der).ok()?[..] else { return None };
+        let fields = outline::fields(body).ok()?;
+        // After the version, if any: serial number, algorithm, issuer, validity and subject.
+        let has_version = fields.first()?.starts_with(&[0xa0]);
+        fields.get(5 + usize::from(has_version)).copied()
+    };
+    decode_public(key().ok_or_else(|| Error::format("the certificate is damaged"))?)
 }
 
 pub(super) fn decode_public(der: &[u8]) -> Result<PublicKey, Error> {

@@ -14,6 +14,17 @@ fn key(name: &str, settings: &Settings) -> SecretKey {
     SecretKey::from_seed(&set, &vec![9; set.seed_bytes()], settings).unwrap()
 }
 
+/// A DER value of less than 256 bytes.
+fn tlv(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
+    let len = u8::try_from(parts.concat().len()).unwrap();
+    let head = if len < 128 { vec![tag, len] } else { vec![tag, 0x81, len] };
+    [head, parts.concat()].concat()
+}
+
+fn pem(label: &str, der: &[u8]) -> String {
+    pem_rfc7468::encode_string(label, pem_rfc7468::LineEnding::LF, der).unwrap()
+}
+
 fn as_people_save(pem: &str) -> Vec<Vec<u8>> {
     let texts = [
         pem.replace('\n', "\r\n"),
@@ -151,9 +162,6 @@ fn passphrases() {
 
 #[test]
 fn a_ruinous_cost_is_refused_before_any_work() {
-    let tlv = |tag: u8, parts: &[&[u8]]| {
-        [&[tag, parts.concat().len() as u8][..], &parts.concat()].concat()
-    };
     let oid = |text| tlv(6, &[&hex::decode(text).unwrap()]);
     let (salt, one) = (tlv(4, &[&[0; 16]]), tlv(2, &[&[1]]));
     let huge = tlv(2, &[&[0x40, 0, 0, 0]]);
@@ -168,4 +176,94 @@ fn a_ruinous_cost_is_refused_before_any_work() {
         let error = SecretKey::decode(&der, &Settings::new().passphrase(b"p")).unwrap_err();
         assert!(error.to_string().contains("limits"), "{error}");
     }
+}
+
+fn public(byte: u8) -> (PublicKey, Vec<u8>) {
+    let key = PublicKey::from_bytes(&SETS[0].parse().unwrap(), &[byte; 32]).unwrap();
+    let der = key.encode(Encoding::Der).unwrap();
+    (key, der)
+}
+
+fn refusal(file: impl AsRef<[u8]>) -> String {
+    PublicKey::decode(file.as_ref()).unwrap_err().to_string()
+}
+
+/// With a serial number of 24 bytes and a date before 1970, both of which OpenSSL will write.
+fn certificate(version: &[u8], key: &[u8]) -> Vec<u8> {
+    let (serial, empty) = (tlv(2, &[&[0x71; 24]]), tlv(0x30, &[]));
+    let validity = tlv(0x30, &[&tlv(0x17, &[b"600101000000Z"]).repeat(2)]);
+    let body = tlv(0x30, &[version, &serial, &empty, &empty, &validity, &empty, key]);
+    tlv(0x30, &[&body, &empty, &[3, 1, 0]])
+}
+
+#[test]
+fn only_the_key_of_a_certificate_matters() {
+    let (key, der) = public(1);
+    for version in [&[][..], &[0xa0, 3, 2, 1, 2]] {
+        let certificate = certificate(version, &der);
+        assert_eq!(PublicKey::decode(&certificate).unwrap(), key);
+        let trusted = pem("TRUSTED CERTIFICATE", &[&certificate[..], &[0x30, 0]].concat());
+        assert_eq!(PublicKey::decode(trusted.as_bytes()).unwrap(), key);
+        assert!(refusal(pem("CERTIFICATE", &certificate[..99])).contains("damaged"));
+    }
+}
+
+#[test]
+fn a_bundle_gives_its_first_certificate_and_no_other() {
+    let rsa = hex::decode("3013300d06092a864886f70d010101050003020000").unwrap();
+    let [leaf, issuer, rsa] =
+        [public(1).1, public(2).1, rsa].map(|key| pem("CERTIFICATE", &certificate(&[], &key)));
+    assert_eq!(PublicKey::decode((leaf + &issuer).as_bytes()).unwrap(), public(1).0);
+    let message = refusal(rsa + &issuer);
+    assert!(message.contains("first of these 2") && message.contains("RSA"), "{message}");
+}
+
+#[test]
+fn two_bare_keys_are_ambiguous() {
+    let [a, b] = [1, 2].map(|byte| pem("PUBLIC KEY", &public(byte).1));
+    assert_eq!(PublicKey::decode(a.repeat(2).as_bytes()).unwrap(), public(1).0);
+    assert!(refusal(a + &b).contains("more than one public key"));
+    let both = [0, 1].map(|at| key(SETS[at], &Settings::new()).to_pem().unwrap().to_string());
+    let error = SecretKey::decode(both.concat().as_bytes(), &Settings::new()).unwrap_err();
+    assert!(error.to_string().contains("more than one secret key"));
+}
+
+#[test]
+fn der_may_end_with_a_newline() {
+    // This key's own last byte is a newline too.
+    let (key, der) = public(b'\n');
+    assert_eq!(PublicKey::decode(&[&der[..], b"\r\n"].concat()).unwrap(), key);
+    assert!(refusal([&der[..], b"x"].concat()).contains("damaged"));
+}
+
+#[test]
+fn other_files_of_openssl_are_named() {
+    let der = |text| hex::decode(text).unwrap();
+    let cases = [
+        (der("3010300902010030003000a0003000030100"), "certificate request"),
+        (der("300d30063000300017003000030100"), "revocation list"),
+        (der("300702010330003000"), "PKCS #12"),
+        (der("300506012aa000"), "PKCS #7"),
+        (der("30070201010400a000"), "elliptic-curve"),
+        (der("3009020100020101020103"), "RSA"),
+        (der("3006020101020103"), "RSA public key"),
+        (der("300a300506032b656e030100"), "X25519"),
+        (der("3010300b0609608648016503040402030100"), "ML-KEM"),
+        (public(1).1[..40].to_vec(), "cut short"),
+        ("SLH-DSA-SHA2-128s Public-Key:\npub:\n    00:01\n".into(), "OpenSSL's text"),
+        ("0a".repeat(32).into(), "hex"),
+        ("MDAw".repeat(17).into(), "without BEGIN"),
+        (("x".repeat(10475) + "=\n").into(), "signature in base64"),
+    ];
+    for (file, expected) in cases {
+        let message = refusal(file);
+        assert!(message.contains(expected), "{expected}: {message}");
+    }
+}
+
+#[test]
+fn an_unknown_cipher_comes_with_a_remedy() {
+    let der = tlv(0x30, &[&tlv(0x30, &[&[6, 3, 0x2a, 3, 4]]), &tlv(4, &[&[0; 16]])]);
+    let error = SecretKey::decode(&der, &Settings::new()).unwrap_err();
+    assert!(error.to_string().contains("openssl pkcs8 -topk8"), "{error}");
 }

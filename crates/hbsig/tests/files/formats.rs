@@ -223,7 +223,8 @@ fn two_bare_keys_are_ambiguous() {
     let [a, b] = [1, 2].map(|byte| pem("PUBLIC KEY", &public(byte).1));
     assert_eq!(PublicKey::decode(a.repeat(2).as_bytes()).unwrap(), public(1).0);
     assert!(refusal(a + &b).contains("more than one public key"));
-    let both = [0, 1].map(|at| key(SETS[at], &Settings::new()).to_pem().unwrap().to_string());
+    let both = [SETS[0], "SLH-DSA-SHA2-128f"]
+        .map(|set| key(set, &Settings::new()).to_pem().unwrap().to_string());
     let error = SecretKey::decode(both.concat().as_bytes(), &Settings::new()).unwrap_err();
     assert!(error.to_string().contains("more than one secret key"));
 }

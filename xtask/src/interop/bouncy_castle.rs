@@ -5,15 +5,9 @@ use anyhow::{Result, ensure};
 use super::FOREIGN_STATE;
 use super::trial::Trial;
 
-const HASHES: [(&str, u32); 7] = [
-    ("SHAKE", 512),
-    ("SHA2", 512),
-    ("SHAKE", 256),
-    ("SHAKE256", 256),
-    ("SHAKE256", 192),
-    ("SHA2", 256),
-    ("SHA2", 192),
-];
+/// None has 192 bits: there Bouncy Castle 1.87 pads its prefixes to 24 bytes, and SP 800-208 to 4.
+const HASHES: [(&str, u32); 5] =
+    [("SHAKE", 512), ("SHA2", 512), ("SHAKE", 256), ("SHAKE256", 256), ("SHA2", 256)];
 
 /// Our name, and the name of Bouncy Castle's constant, which also names the set's files.
 fn sets() -> impl Iterator<Item = (String, String)> {

@@ -1,6 +1,7 @@
 //! Upkeep commands: `cargo xtask --help`.
 
 mod constant_time;
+mod interop;
 mod kat;
 mod vectors;
 
@@ -38,6 +39,8 @@ enum Task {
         #[arg(hide = true)]
         inside: Option<constant_time::Inside>,
     },
+    /// Exchange keys and signatures with OpenSSL, Bouncy Castle and Botan
+    Interop(interop::Args),
 }
 
 /// The top of the workspace.
@@ -69,6 +72,7 @@ fn main() -> anyhow::Result<ExitCode> {
         Task::Features => report("features")?,
         Task::Papers => report("papers")?,
         Task::Ct { inside } => constant_time::run(inside)?,
+        Task::Interop(args) => interop::run(&args)?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -16,7 +16,8 @@ const OPTIONS: &str = "give --passphrase-file or --passphrase-env, or run on a t
 fn given(args: &Passphrase) -> Result<Option<Zeroizing<String>>> {
     if let Some(path) = &args.passphrase_file {
         let text = hbsig::decode_text(&read_small(path)?);
-        let line = text.lines().next().unwrap_or_default();
+        let line = text.split(['\r', '\n']).next().unwrap_or_default();
+        ensure!(!line.is_empty(), "{}: the first line, the passphrase, is empty", show(path));
         ensure!(!line.contains(char::REPLACEMENT_CHARACTER), "{}: not UTF-8 text", show(path));
         return Ok(Some(line.to_owned().into()));
     }

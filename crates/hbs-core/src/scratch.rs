@@ -10,7 +10,8 @@ pub fn with_scratch(len: usize, f: &mut dyn FnMut(&mut [u8])) {
         f(&mut [0; SIZE][..len]);
     }
     match len {
-        0..=640 => frame::<640>(len, f),
+        0..=64 => frame::<64>(len, f),
+        65..=640 => frame::<640>(len, f),
         641..=1280 => frame::<1280>(len, f),
         1281..=2304 => frame::<2304>(len, f),
         2305..=4608 => frame::<4608>(len, f),

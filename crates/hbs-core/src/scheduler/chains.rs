@@ -72,8 +72,6 @@ impl Scheduler<'_> {
     }
 
     /// Takes chain c, whose value starts at `values[c * stride]`, from step `from[c]` to `to[c]`.
-    ///
-    /// The longest chains start first, and a lane takes the next chain as soon as its own ends.
     pub(crate) fn advance(
         &mut self,
         site: Site,
@@ -85,31 +83,14 @@ impl Scheduler<'_> {
         let n = self.n;
         let hash = self.chain_hash();
         hash.locate(&[site]);
-
-        let mut order = [0; MAX_CHAINS];
-        let mut waiting = longest_first(from, to, &mut order).iter().map(|&c| usize::from(c));
-        let mut chains = [0; MAX_LANES];
-        // A bit for each lane whose chain ends at that time, on a clock of steps that wraps.
-        let (mut due, mut now) = ([0u32; 256], 0u8);
-        let (mut free, mut busy) = (u32::MAX >> (32 - hash.lanes()), 0);
-        loop {
-            for (lane, c) in lanes_of(free).zip(&mut waiting) {
-                hash.load(lane, Position(c as u32, from[c].into()), &values[c * stride..][..n]);
-                due[usize::from(now.wrapping_add(to[c] - from[c]))] |= 1 << lane;
-                (chains[lane], busy) = (c, busy + 1);
-            }
-            if busy == 0 {
-                return;
-            }
-            let ends_after = |&steps: &u8| due[usize::from(now.wrapping_add(steps))] != 0;
-            let steps = (1..=u8::MAX).find(ends_after).expect("a lane is busy");
-            hash.step(steps.into());
-            now = now.wrapping_add(steps);
-            free = core::mem::take(&mut due[usize::from(now)]);
-            for lane in lanes_of(free) {
-                hash.store(lane, &mut values[chains[lane] * stride..][..n]);
-                busy -= 1;
-            }
+        if hash.lanes() > 1 {
+            return advance_in_lanes(hash, (from, to), values, (n, stride));
+        }
+        for c in (0..from.len()).filter(|&c| from[c] < to[c]) {
+            let value = &mut values[c * stride..][..n];
+            hash.load(0, Position(c as u32, from[c].into()), value);
+            hash.step((to[c] - from[c]).into());
+            hash.store(0, value);
         }
     }
 
@@ -228,6 +209,43 @@ impl Tiles<'_, '_> {
         }
         hash.step(self.steps - at);
         hash.store(0, ends);
+    }
+}
+
+/// The longest chains start first, and a lane takes the next chain as soon as its own ends.
+///
+/// Its tables take 2 KiB. A frame of its own keeps them off the stack of a one-lane kernel.
+#[inline(never)]
+fn advance_in_lanes(
+    hash: &mut dyn ChainHash,
+    (from, to): (&[u8], &[u8]),
+    values: &mut [u8],
+    (n, stride): (usize, usize),
+) {
+    let mut order = [0; MAX_CHAINS];
+    let mut waiting = longest_first(from, to, &mut order).iter().map(|&c| usize::from(c));
+    let mut chains = [0; MAX_LANES];
+    // A bit for each lane whose chain ends at that time, on a clock of steps that wraps.
+    let (mut due, mut now) = ([0u32; 256], 0u8);
+    let (mut free, mut busy) = (u32::MAX >> (32 - hash.lanes()), 0);
+    loop {
+        for (lane, c) in lanes_of(free).zip(&mut waiting) {
+            hash.load(lane, Position(c as u32, from[c].into()), &values[c * stride..][..n]);
+            due[usize::from(now.wrapping_add(to[c] - from[c]))] |= 1 << lane;
+            (chains[lane], busy) = (c, busy + 1);
+        }
+        if busy == 0 {
+            return;
+        }
+        let ends_after = |&steps: &u8| due[usize::from(now.wrapping_add(steps))] != 0;
+        let steps = (1..=u8::MAX).find(ends_after).expect("a lane is busy");
+        hash.step(steps.into());
+        now = now.wrapping_add(steps);
+        free = core::mem::take(&mut due[usize::from(now)]);
+        for lane in lanes_of(free) {
+            hash.store(lane, &mut values[chains[lane] * stride..][..n]);
+            busy -= 1;
+        }
     }
 }
 

@@ -93,7 +93,7 @@ for_every_set!(ParameterSet {
     const PUBLIC_KEY_BYTES: usize = 2 * N;
     const SIGNATURE_BYTES: usize = Self::SCHEME.signature_bytes();
     type Nodes<const COUNT: usize> = [[u8; N]; COUNT];
-    const VERIFIER: &'static dyn Verify = Self::SCHEME;
+    const VERIFIER: &'static dyn Verify = &Self::SCHEME.verifier();
 });
 
 /// Defines an alias for each set, and the table `SETS` of them all. A row gives the alias, the

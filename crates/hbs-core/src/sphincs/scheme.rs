@@ -72,6 +72,11 @@ impl Scheme {
         scheme
     }
 
+    /// The same set without PRF_msg, so that a program that only verifies does not link it.
+    pub(super) const fn verifier(&self) -> Self {
+        Self { prf_msg: |_, _, _| Err(Error::Unsupported("signing with a verifier")), ..*self }
+    }
+
     /// The bytes of a hash value.
     pub const fn n(&self) -> usize {
         self.n

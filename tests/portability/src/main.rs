@@ -1,0 +1,128 @@
+//! Checks the bytes of every kernel on the processor that runs it, which may be an emulated one.
+//!
+//! It reads no file, so it can be the only program of a machine. `.ci/targets` runs it.
+
+mod cases;
+mod primitives;
+mod schemes;
+mod stack;
+
+use std::process::ExitCode;
+
+use hbs_core::Cpu;
+use sha2::{Digest, Sha256};
+
+const USAGE: &str = "\
+usage: hbs-portability [--require TEXT]... [--only TEXT] [--stack KIB | --print]
+  --require TEXT  fail unless the name of some Cpu that ran contains TEXT
+  --only TEXT     run only on each Cpu whose name contains TEXT
+  --stack KIB     instead, sign and verify with the largest sets in threads of that size
+  --print         instead, print the table for src/digests.txt";
+
+/// A line for each case: a SHA-256 digest and a name. Make it with `--print`, and only where the
+/// known answers pass, since it is no evidence of its own that the bytes are right.
+const DIGESTS: &str = include_str!("digests.txt");
+
+/// The bytes that a case made, or why it made none.
+type Outcome = Result<Vec<u8>, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Work whose bytes must not depend on the processor.
+#[derive(Clone, Copy)]
+struct Case {
+    name: &'static str,
+    run: fn(Cpu) -> Outcome,
+}
+
+impl Case {
+    /// Runs it, for its line of the table.
+    fn line(&self, cpu: Cpu) -> Result<String, String> {
+        let digest = Sha256::digest((self.run)(cpu).map_err(|error| error.to_string())?);
+        let digits: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        // `stringify!` promises nothing about spaces.
+        Ok(format!("{digits} {}", self.name.split_whitespace().collect::<String>()))
+    }
+
+    fn compare(&self, cpu: Cpu) -> Result<(), String> {
+        let line = self.line(cpu)?;
+        let known = DIGESTS.lines().any(|known| known == line);
+        known.then_some(()).ok_or_else(|| format!("the table does not have {line}"))
+    }
+}
+
+#[derive(Default)]
+struct Arguments {
+    required: Vec<String>,
+    only: String,
+    stack_bytes: Option<usize>,
+    print: bool,
+}
+
+impl Arguments {
+    fn parse(mut words: impl Iterator<Item = String>) -> Option<Self> {
+        let mut all = Self::default();
+        while let Some(word) = words.next() {
+            match word.as_str() {
+                "--require" => all.required.push(words.next()?),
+                "--only" => all.only = words.next()?,
+                "--stack" => {
+                    all.stack_bytes = Some(words.next()?.parse::<usize>().ok()?.checked_mul(1024)?);
+                }
+                "--print" => all.print = true,
+                _ => return None,
+            }
+        }
+        Some(all)
+    }
+}
+
+/// Runs the cases and reports. It is true if some ran and none failed.
+fn check(arguments: &Arguments) -> bool {
+    let cpus: Vec<_> = Cpu::all().filter(|cpu| cpu.to_string().contains(&arguments.only)).collect();
+    let cases = if arguments.stack_bytes.is_some() { stack::LARGEST.into() } else { cases::all() };
+    let (mut passed, mut failed) = (0, 0);
+    for &cpu in &cpus {
+        println!("{cpu}");
+        for case in &cases {
+            let result = match arguments.stack_bytes {
+                Some(bytes) => stack::fits(case, cpu, bytes),
+                None => case.compare(cpu),
+            };
+            match result {
+                Ok(()) => passed += 1,
+                Err(reason) => {
+                    println!("  FAILED {}: {reason}", case.name);
+                    failed += 1;
+                }
+            }
+        }
+    }
+    for text in &arguments.required {
+        if !cpus.iter().any(|cpu| cpu.to_string().contains(text)) {
+            println!("FAILED: no Cpu has {text}");
+            failed += 1;
+        }
+    }
+    println!("{passed} passed, {failed} failed");
+    passed > 0 && failed == 0
+}
+
+fn main() -> ExitCode {
+    let Some(arguments) = Arguments::parse(std::env::args().skip(1)) else {
+        eprintln!("{USAGE}");
+        return ExitCode::from(2);
+    };
+    if arguments.print {
+        for case in cases::all() {
+            println!("{}", case.line(Cpu::detect()).expect(case.name));
+        }
+    } else if !check(&arguments) {
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+#[test]
+fn this_processor_gives_the_bytes_of_the_table() {
+    assert_eq!(DIGESTS.lines().count(), cases::all().len());
+    assert!(check(&Arguments::default()));
+}

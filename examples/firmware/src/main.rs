@@ -1,0 +1,64 @@
+//! A boot loader's check of an image, on a Cortex-M4 with no allocator.
+//!
+//! A feature chooses the set. The program succeeds if it accepts the signed image and refuses a
+//! changed one, and it prints the stack that this took.
+
+#![no_std]
+#![no_main]
+
+mod board;
+mod signed;
+
+use core::hint::black_box;
+
+use signed::library::{Error, Options, Pieces, VerifyingKey};
+use signed::{IMAGE, PUBLIC_KEY, SIGNATURE, Set};
+
+/// Storage that is read a page at a time, such as a serial flash chip.
+struct Flash {
+    content: &'static [u8],
+    /// A byte that reads with one bit wrong.
+    damaged: Option<usize>,
+}
+
+impl Flash {
+    /// Reads from `offset` on, and returns the part of `page` that it filled.
+    fn read<'a>(&self, offset: usize, page: &'a mut [u8]) -> &'a [u8] {
+        let len = page.len().min(self.content.len() - offset);
+        for (at, byte) in (offset..).zip(&mut page[..len]) {
+            *byte = self.content[at] ^ u8::from(self.damaged == Some(at));
+        }
+        &page[..len]
+    }
+}
+
+/// All that a boot loader needs of the library.
+#[inline(never)]
+fn verify(public_key: &[u8], flash: &Flash, signature: &[u8]) -> Result<(), Error> {
+    let image = Pieces::new(|sink| {
+        let mut page = [0; 256];
+        for offset in (0..flash.content.len()).step_by(page.len()) {
+            sink(flash.read(offset, &mut page));
+        }
+        Ok(())
+    });
+    VerifyingKey::<Set>::from_bytes(public_key)?.verify_with(image, signature, &Options::new())
+}
+
+fn main() -> bool {
+    // The compiler must not use what a real boot loader could not know.
+    let attempt = |damaged| {
+        let flash = Flash { content: &IMAGE, damaged };
+        verify(black_box(&PUBLIC_KEY), black_box(&flash), black_box(&SIGNATURE))
+    };
+    let (good, good_stack) = board::measure_stack(|| attempt(None));
+    let (changed, changed_stack) = board::measure_stack(|| attempt(Some(IMAGE.len() - 1)));
+    let (accepted, refused) = (good.is_ok(), matches!(changed, Err(Error::InvalidSignature)));
+
+    board::print(if accepted { b"good image: accepted\n" } else { b"good image: FAILED\n" });
+    board::print(if refused { b"changed image: refused\n" } else { b"changed image: FAILED\n" });
+    board::print(b"stack: ");
+    board::print_number(good_stack.max(changed_stack));
+    board::print(b" bytes\n");
+    accepted && refused
+}

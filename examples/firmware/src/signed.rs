@@ -1,0 +1,34 @@
+//! The chosen set, and an image that was signed with it.
+//!
+//! `tests/portability/examples/sign_firmware.rs` writes the files.
+
+use library::ParameterSet;
+
+macro_rules! choose {
+    ($feature:literal, $library:ident, $set:ty) => {
+        #[cfg(feature = $feature)]
+        pub use $library as library;
+
+        #[cfg(feature = $feature)]
+        pub type Set = $set;
+
+        #[cfg(feature = $feature)]
+        #[unsafe(link_section = ".signed")]
+        pub static PUBLIC_KEY: [u8; Set::PUBLIC_KEY_BYTES] =
+            *include_bytes!(concat!("../signed/", $feature, ".key"));
+
+        #[cfg(feature = $feature)]
+        #[unsafe(link_section = ".signed")]
+        pub static SIGNATURE: [u8; Set::SIGNATURE_BYTES] =
+            *include_bytes!(concat!("../signed/", $feature, ".sig"));
+    };
+}
+choose!("ascon-sign", ascon_sign, ascon_sign::AsconSign128sSimple);
+choose!("k-xmss", k_xmss, k_xmss::lsh_256::H10);
+choose!("slh-dsa", hbs_standard, hbs_standard::slh_dsa::Sha2_128s);
+
+#[cfg(not(any(feature = "ascon-sign", feature = "k-xmss", feature = "slh-dsa")))]
+compile_error!("choose one of the features ascon-sign, k-xmss and slh-dsa");
+
+#[unsafe(link_section = ".signed")]
+pub static IMAGE: [u8; 3000] = *include_bytes!("../signed/image.bin");

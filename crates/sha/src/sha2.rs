@@ -197,6 +197,7 @@ impl LaneHash for Library {
 ///
 /// One message waits on the latency of each round, so four are interleaved. A second four give the
 /// processor rounds to run while the digests of the first become their next blocks.
+#[allow(dead_code, reason = "only targets with SIMD have these instructions")]
 struct Native<R: Sha256Rounds, const K: usize>(R::Token);
 
 impl<R: Sha256Rounds, const K: usize> Native<R, K> {

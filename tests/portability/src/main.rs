@@ -13,9 +13,10 @@ use hbs_core::Cpu;
 use sha2::{Digest, Sha256};
 
 const USAGE: &str = "\
-usage: hbs-portability [--require TEXT]... [--only TEXT] [--stack KIB | --print]
+usage: hbs-portability [--require TEXT]... [--only TEXT] [--skip TEXT] [--stack KIB | --print]
   --require TEXT  fail unless the name of some Cpu that ran contains TEXT
   --only TEXT     run only on each Cpu whose name contains TEXT
+  --skip TEXT     leave out each case whose name contains TEXT
   --stack KIB     instead, sign and verify with the largest sets in threads of that size
   --print         instead, print the table for src/digests.txt";
 
@@ -53,6 +54,7 @@ impl Case {
 struct Arguments {
     required: Vec<String>,
     only: String,
+    skip: Option<String>,
     stack_bytes: Option<usize>,
     print: bool,
 }
@@ -64,6 +66,7 @@ impl Arguments {
             match word.as_str() {
                 "--require" => all.required.push(words.next()?),
                 "--only" => all.only = words.next()?,
+                "--skip" => all.skip = Some(words.next()?),
                 "--stack" => {
                     all.stack_bytes = Some(words.next()?.parse::<usize>().ok()?.checked_mul(1024)?);
                 }
@@ -79,6 +82,11 @@ impl Arguments {
 fn check(arguments: &Arguments) -> bool {
     let cpus: Vec<_> = Cpu::all().filter(|cpu| cpu.to_string().contains(&arguments.only)).collect();
     let cases = if arguments.stack_bytes.is_some() { stack::LARGEST.into() } else { cases::all() };
+    let (skipped, cases): (Vec<Case>, Vec<Case>) = (cases.into_iter())
+        .partition(|case| arguments.skip.as_ref().is_some_and(|text| case.name.contains(text)));
+    for case in skipped {
+        println!("SKIPPED {}", case.name);
+    }
     let (mut passed, mut failed) = (0, 0);
     for &cpu in &cpus {
         println!("{cpu}");

@@ -200,6 +200,7 @@ impl LaneHash for Library {
 #[allow(dead_code, reason = "only targets with SIMD have these instructions")]
 struct Native<R: Sha256Rounds, const K: usize>(R::Token);
 
+#[allow(dead_code, reason = "as for the type")]
 impl<R: Sha256Rounds, const K: usize> Native<R, K> {
     #[inline(always)]
     fn four_words(&self, words: &[u32]) -> R {

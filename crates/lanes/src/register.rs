@@ -1,14 +1,16 @@
 //! The operations that each instruction set supplies.
 
-use crate::Token;
+use crate::token::{Sealed, Token};
 
 /// A vector of bytes. A method with a parameter `E` sees it as little-endian integers of `E` bytes,
 /// where `E` is 1, 4, 8 or 16.
 ///
+/// Every register is of this crate, and is plain bytes that may hold any value.
+///
 /// A register cannot be made without its token, so its methods are safe. Shift counts are less
 /// than the element's width, and should be constants once inlined. Elements of 16 bytes shift by
 /// whole bytes only, add without a carry between their halves, and do not rotate.
-pub trait Register: Copy + Send + Sync + 'static {
+pub trait Register: Copy + Send + Sync + Sealed + 'static {
     /// What proves that the instructions exist.
     type Token: Token;
     /// The size.
@@ -79,7 +81,7 @@ pub trait AesRound: Register {
 }
 
 /// A 16-byte register of a processor that computes SHA-256 itself.
-pub trait Sha256Rounds: Register + crate::token::Sealed {
+pub trait Sha256Rounds: Register {
     /// From the words (a, b, c, d) and (e, f, g, h) to the order that `rounds` takes.
     fn enter(state: [Self; 2]) -> [Self; 2];
     /// Undoes `enter`.
@@ -190,8 +192,10 @@ macro_rules! each {
     };
 }
 
+impl<R: Register, const K: usize> Sealed for [R; K] {}
+
 /// Several registers act as one. Their instructions alternate, which hides latency.
-impl<R: Register + crate::token::Sealed, const K: usize> Register for [R; K] {
+impl<R: Register, const K: usize> Register for [R; K] {
     type Token = R::Token;
     const BYTES: usize = K * R::BYTES;
 
@@ -212,13 +216,13 @@ impl<R: Register + crate::token::Sealed, const K: usize> Register for [R; K] {
 
     #[inline(always)]
     fn bytes(&self) -> &[u8] {
-        // SAFETY: a sealed register is `BYTES` plain bytes, and an array adds no padding.
+        // SAFETY: a register is `BYTES` plain bytes, and an array adds no padding.
         unsafe { core::slice::from_raw_parts(self.as_ptr().cast(), Self::BYTES) }
     }
 
     #[inline(always)]
     fn bytes_mut(&mut self) -> &mut [u8] {
-        // SAFETY: as in `bytes`, and any bytes are a sealed register.
+        // SAFETY: as in `bytes`, and any bytes are a register.
         unsafe { core::slice::from_raw_parts_mut(self.as_mut_ptr().cast(), Self::BYTES) }
     }
 
@@ -232,7 +236,7 @@ impl<R: Register + crate::token::Sealed, const K: usize> Register for [R; K] {
     each!(swap_bytes<E>());
 }
 
-impl<R: Shuffle + crate::token::Sealed, const K: usize> Shuffle for [R; K] {
+impl<R: Shuffle, const K: usize> Shuffle for [R; K] {
     each!(shuffle(other));
 
     #[inline(always)]
@@ -244,6 +248,6 @@ impl<R: Shuffle + crate::token::Sealed, const K: usize> Shuffle for [R; K] {
     }
 }
 
-impl<R: AesRound + crate::token::Sealed, const K: usize> AesRound for [R; K] {
+impl<R: AesRound, const K: usize> AesRound for [R; K] {
     each!(aes_round(other));
 }

@@ -2,7 +2,8 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, BitXorAssign, Not, Shl, Shr};
 
-use crate::{Register, Token};
+use crate::Register;
+use crate::token::{Sealed, Token};
 
 /// No kernel has more lanes. Buffers on the stack are sized by this.
 pub const MAX_LANES: usize =
@@ -16,6 +17,7 @@ pub trait Word:
     Copy
     + Send
     + Sync
+    + Sealed
     + 'static
     + Add<Output = Self>
     + BitAnd<Output = Self>
@@ -71,8 +73,10 @@ pub trait Words<W: Word>: Copy + Send + Sync + AsRef<[W]> + AsMut<[W]> + 'static
 
 impl<W: Word, const K: usize> Words<W> for [W; K] {
     #[inline(always)]
-    fn zero(token: W::Token) -> Self {
-        [W::zero(token); K]
+    fn zero(_: W::Token) -> Self {
+        // One `memset` can be made in place, where a repeated word is built and then moved.
+        // SAFETY: every word is a register, zeros are one, and the caller has its token.
+        unsafe { core::mem::zeroed() }
     }
 }
 
@@ -107,6 +111,8 @@ pub fn splat_bytes<W: Word>(token: W::Token, bytes: &[u8], index: usize) -> W {
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Lanes<R, const E: usize>(pub R);
+
+impl<R: Register, const E: usize> Sealed for Lanes<R, E> {}
 
 macro_rules! word {
     ($($e:literal)*) => {$(

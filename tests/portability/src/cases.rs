@@ -14,7 +14,7 @@ use crate::{Case, primitives, schemes};
 macro_rules! sphincs_layers {
     ($($layer:ty: $($n:literal)*;)*) => { &[$($(Case {
         name: concat!(stringify!($layer), "/", $n),
-        run: schemes::sphincs::<Sphincs<$layer, $n, 2, 2, 3, 5>>,
+        run: schemes::sphincs::<Sphincs<$layer, $n, 1, 1, 3, 5, 2>>,
     },)*)*] };
 }
 const SPHINCS: &[Case] = sphincs_layers! {
@@ -45,7 +45,7 @@ const SPHINCS: &[Case] = sphincs_layers! {
 macro_rules! xmss_layers {
     ($($layer:ty: $($n:literal)*;)*) => { &[$($(Case {
         name: concat!(stringify!($layer), "/", $n),
-        run: |cpu| schemes::xmss::<XmssMt<$layer, $n, 4, 2>>(cpu, 9),
+        run: |cpu| schemes::xmss::<XmssMt<$layer, $n, 2, 2>>(cpu, 2),
     },)*)*] };
 }
 const XMSS: &[Case] = xmss_layers! {

@@ -30,16 +30,16 @@ struct Layer<'a, F, const N: usize> {
 impl<F: Format, const N: usize> Construction for Layer<'_, F, N> {
     #[inline(always)]
     fn chains<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ChainHash)) {
-        let mut chains = Chains { secret_site: Midstate::blank(&hash), t: T::blank(hash, self) };
-        chains.t.absorb_seed();
-        then(&mut chains);
+        let (secret_site, t) = (&mut Midstate::blank(&hash), &mut T::blank(hash, self));
+        t.absorb_seed();
+        then(&mut Chains { t, secret_site });
     }
 
     #[inline(always)]
     fn nodes<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn NodeHash)) {
-        let mut nodes = Nodes { right: Words::zero(hash.token()), t: T::blank(hash, self) };
-        nodes.t.absorb_seed();
-        then(&mut nodes);
+        let (right, t) = (&mut Words::zero(hash.token()), &mut T::blank(hash, self));
+        t.absorb_seed();
+        then(&mut Nodes { t, right });
     }
 }
 
@@ -165,19 +165,20 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
     }
 }
 
-struct Chains<'a, H: LaneHash, F, const N: usize> {
-    t: T<'a, H, F, N>,
+/// It borrows its parts: moving them here would take their size in stack again.
+struct Chains<'a, 'k, H: LaneHash, F, const N: usize> {
+    t: &'a mut T<'k, H, F, N>,
     /// The input of PRF up to its position.
-    secret_site: Midstate<H>,
+    secret_site: &'a mut Midstate<H>,
 }
 
-impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, H, F, N> {
+impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, '_, H, F, N> {
     fn lanes(&self) -> usize {
         H::Word::LANES
     }
 
     fn locate(&mut self, sites: &[Site]) {
-        let t = &mut self.t;
+        let t = &mut *self.t;
         t.locate(sites);
         let Some(seed) = t.layer.key.secret_seed else { return };
         t.hash.token().run(
@@ -188,11 +189,11 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, H, F, N> {
                 let words = site_words(&t.hash, sites, F::SITE, encode);
                 let mut input;
                 if F::EARLY_PRF {
-                    input = Absorber::start(&t.hash, &mut self.secret_site);
+                    input = Absorber::start(&t.hash, self.secret_site);
                     input.bytes(&seed[..N]);
                 } else {
                     let seeded = T::<H, F, N>::SEEDED;
-                    input = Absorber::fork(&t.hash, &t.seeded, seeded, &mut self.secret_site);
+                    input = Absorber::fork(&t.hash, &t.seeded, seeded, self.secret_site);
                 }
                 input.words(words.as_ref(), F::SITE);
             },
@@ -200,7 +201,7 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, H, F, N> {
     }
 
     fn derive(&mut self, positions: &[Position]) {
-        let t = &mut self.t;
+        let t = &mut *self.t;
         let seed = &t.layer.key.secret_seed.expect("only a signer derives secrets")[..N];
         t.hash.token().run(
             #[inline(always)]
@@ -209,7 +210,7 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, H, F, N> {
                     t.aim(lane, *position);
                 }
                 let len = if F::EARLY_PRF { N + F::SITE } else { T::<H, F, N>::LOCATED };
-                let mut input = Absorber::fork(&t.hash, &self.secret_site, len, &mut t.work);
+                let mut input = Absorber::fork(&t.hash, self.secret_site, len, &mut t.work);
                 input.words(t.position.as_ref(), F::POSITION);
                 if !F::EARLY_PRF {
                     input.bytes(seed);
@@ -225,7 +226,7 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, H, F, N> {
     }
 
     fn step(&mut self, steps: usize) {
-        let t = &mut self.t;
+        let t = &mut *self.t;
         t.hash.token().run(
             #[inline(always)]
             move || {
@@ -244,12 +245,12 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, H, F, N> {
     }
 }
 
-struct Nodes<'a, H: LaneHash, F, const N: usize> {
-    t: T<'a, H, F, N>,
-    right: Value<H>,
+struct Nodes<'a, 'k, H: LaneHash, F, const N: usize> {
+    t: &'a mut T<'k, H, F, N>,
+    right: &'a mut Value<H>,
 }
 
-impl<H: LaneHash, F: Format, const N: usize> NodeHash for Nodes<'_, H, F, N> {
+impl<H: LaneHash, F: Format, const N: usize> NodeHash for Nodes<'_, '_, H, F, N> {
     fn lanes(&self) -> usize {
         H::Word::LANES
     }
@@ -270,7 +271,7 @@ impl<H: LaneHash, F: Format, const N: usize> NodeHash for Nodes<'_, H, F, N> {
             move || {
                 self.t.begin();
                 self.t.absorb(0, None);
-                self.t.absorb(1, Some(&mut self.right));
+                self.t.absorb(1, Some(self.right));
                 self.t.finish(2);
             },
         );
@@ -281,7 +282,7 @@ impl<H: LaneHash, F: Format, const N: usize> NodeHash for Nodes<'_, H, F, N> {
     }
 
     fn compressor(&mut self) -> Option<&mut dyn Compressor> {
-        Some(&mut self.t)
+        Some(self.t)
     }
 }
 

@@ -52,12 +52,11 @@ struct Layer<'a, const N: usize>(&'a Key<'a>);
 impl<const N: usize> Construction for Layer<'_, N> {
     #[inline(always)]
     fn chains<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ChainHash)) {
-        let blank = Midstate::blank(&hash);
         let mut chains = Chains::<H, N> {
-            keyed: Keyed::blank(hash),
             secret: self.0.secret_seed.is_some(),
-            secret_seeded: blank,
-            secret_site: blank,
+            secret_seeded: &mut Midstate::blank(&hash),
+            secret_site: &mut Midstate::blank(&hash),
+            keyed: &mut Keyed::blank(hash),
         };
         chains.keyed.absorb_seed(Domain::F, self.0.public_seed);
         if let Some(secret_seed) = self.0.secret_seed {
@@ -69,7 +68,7 @@ impl<const N: usize> Construction for Layer<'_, N> {
     #[inline(always)]
     fn nodes<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn NodeHash)) {
         let mut nodes =
-            Nodes::<H, N> { right: Words::zero(hash.token()), keyed: Keyed::blank(hash) };
+            Nodes::<H, N> { right: &mut Words::zero(hash.token()), keyed: &mut Keyed::blank(hash) };
         nodes.keyed.absorb_seed(Domain::H, self.0.public_seed);
         then(&mut nodes);
     }
@@ -97,16 +96,15 @@ impl<H: LaneHash, const N: usize> Keyed<H, N> {
 
     #[inline(always)]
     fn blank(hash: H) -> Self {
-        let (blank, zero) = (Midstate::blank(&hash), Words::zero(hash.token()));
         Self {
+            domain: Midstate::blank(&hash),
+            seeded: Midstate::blank(&hash),
+            site: Midstate::blank(&hash),
+            work: Midstate::blank(&hash),
+            position: Words::zero(hash.token()),
+            pad: Words::zero(hash.token()),
+            value: Words::zero(hash.token()),
             hash,
-            domain: blank,
-            seeded: blank,
-            site: blank,
-            work: blank,
-            position: zero,
-            pad: zero,
-            value: zero,
         }
     }
 
@@ -175,15 +173,15 @@ impl<H: LaneHash, const N: usize> Keyed<H, N> {
     }
 }
 
-struct Chains<H: LaneHash, const N: usize> {
-    keyed: Keyed<H, N>,
+struct Chains<'a, H: LaneHash, const N: usize> {
+    keyed: &'a mut Keyed<H, N>,
     secret: bool,
     /// The input of PRF_keygen up to its address, and up to its position.
-    secret_seeded: Midstate<H>,
-    secret_site: Midstate<H>,
+    secret_seeded: &'a mut Midstate<H>,
+    secret_site: &'a mut Midstate<H>,
 }
 
-impl<H: LaneHash, const N: usize> Chains<H, N> {
+impl<H: LaneHash, const N: usize> Chains<'_, H, N> {
     const SEEDED: usize = prefix_bytes(N) + 2 * N;
 
     fn absorb_seeds(&mut self, secret_seed: &[u8], public_seed: &[u8]) {
@@ -192,7 +190,7 @@ impl<H: LaneHash, const N: usize> Chains<H, N> {
             #[inline(always)]
             || {
                 let mut input =
-                    Keyed::<H, N>::start(hash, Domain::PrfKeygen, &mut self.secret_seeded);
+                    Keyed::<H, N>::start(hash, Domain::PrfKeygen, self.secret_seeded);
                 input.bytes(&secret_seed[..N]);
                 input.bytes(&public_seed[..N]);
             },
@@ -200,7 +198,7 @@ impl<H: LaneHash, const N: usize> Chains<H, N> {
     }
 }
 
-impl<H: LaneHash, const N: usize> ChainHash for Chains<H, N> {
+impl<H: LaneHash, const N: usize> ChainHash for Chains<'_, H, N> {
     fn lanes(&self) -> usize {
         H::Word::LANES
     }
@@ -212,7 +210,7 @@ impl<H: LaneHash, const N: usize> ChainHash for Chains<H, N> {
                 let words = self.keyed.locate(sites);
                 if self.secret {
                     let hash = &self.keyed.hash;
-                    Absorber::fork(hash, &self.secret_seeded, Self::SEEDED, &mut self.secret_site)
+                    Absorber::fork(hash, self.secret_seeded, Self::SEEDED, self.secret_site)
                         .words(words.as_ref(), SITE);
                 }
             },
@@ -221,14 +219,14 @@ impl<H: LaneHash, const N: usize> ChainHash for Chains<H, N> {
 
     fn derive(&mut self, positions: &[Position]) {
         assert!(self.secret, "only a signer derives secrets");
-        let Keyed { hash, work, position, value, .. } = &mut self.keyed;
+        let Keyed { hash, work, position, value, .. } = &mut *self.keyed;
         for (lane, at) in positions.iter().enumerate() {
             load_lane(position.as_mut(), lane, &at.to_bytes());
         }
         hash.token().run(
             #[inline(always)]
             || {
-                let mut input = Absorber::fork(hash, &self.secret_site, Self::SEEDED + SITE, work);
+                let mut input = Absorber::fork(hash, self.secret_site, Self::SEEDED + SITE, work);
                 input.words(position.as_ref(), 8);
                 input.bytes(&[0; 4]);
                 H::finish(input, value.as_mut(), N);
@@ -242,7 +240,7 @@ impl<H: LaneHash, const N: usize> ChainHash for Chains<H, N> {
     }
 
     fn step(&mut self, steps: usize) {
-        let keyed = &mut self.keyed;
+        let keyed = &mut *self.keyed;
         keyed.hash.token().run(
             #[inline(always)]
             move || {
@@ -259,12 +257,12 @@ impl<H: LaneHash, const N: usize> ChainHash for Chains<H, N> {
     }
 }
 
-struct Nodes<H: LaneHash, const N: usize> {
-    keyed: Keyed<H, N>,
-    right: Value<H>,
+struct Nodes<'a, H: LaneHash, const N: usize> {
+    keyed: &'a mut Keyed<H, N>,
+    right: &'a mut Value<H>,
 }
 
-impl<H: LaneHash, const N: usize> NodeHash for Nodes<H, N> {
+impl<H: LaneHash, const N: usize> NodeHash for Nodes<'_, H, N> {
     fn lanes(&self) -> usize {
         H::Word::LANES
     }
@@ -286,7 +284,7 @@ impl<H: LaneHash, const N: usize> NodeHash for Nodes<H, N> {
     fn join(&mut self) {
         self.keyed.hash.token().run(
             #[inline(always)]
-            move || self.keyed.apply(Some(&mut self.right)),
+            move || self.keyed.apply(Some(self.right)),
         );
     }
 

@@ -7,7 +7,7 @@ use crate::scheduler::Scheduler;
 use crate::tweakable::{Key, Layer};
 
 /// More than the frames of any kernel or message hash in a release build.
-const KERNEL_STACK: usize = if MAX_LANES > 8 { 24 << 10 } else { 3 << 10 };
+const KERNEL_STACK: usize = if MAX_LANES > 8 { 16 << 10 } else { 3 << 10 };
 
 /// All that a tree needs to be built.
 #[derive(Clone, Copy)]

@@ -79,11 +79,18 @@ fn site_words<H: LaneHash>(
             words.as_mut()[i] = hbs_lanes::splat_bytes(hash.token(), &bytes[..len], i);
         }
     } else {
-        for (lane, site) in sites.iter().cycle().take(H::Word::LANES).enumerate() {
-            load_lane(words.as_mut(), lane, &encode(*site)[..len]);
-        }
+        deal(words.as_mut(), sites, encode);
     }
     words
+}
+
+/// Plain stores, outside the token. Inside it the compiler makes long vector code of them, with a
+/// VPEXPAND under which Bochs 2.7 gives other bytes than processors do.
+#[inline(never)]
+fn deal<W: Word>(words: &mut [W], sites: &[Site], encode: impl Fn(Site) -> [u8; 24]) {
+    for (lane, site) in sites.iter().cycle().take(W::LANES).enumerate() {
+        load_lane(words, lane, &encode(*site));
+    }
 }
 
 /// Adds one to byte `at` of a string. No carry is wanted, and none reaches a byte that is used.

@@ -51,8 +51,8 @@ struct T<'a, H: LaneHash, F, const N: usize> {
     seeded: Midstate<H>,
     /// After PK.seed and the site.
     site: Midstate<H>,
-    /// The same for masks, where they differ: PK.seed is not padded.
-    mask_site: Midstate<H>,
+    /// The site alone, for the masks that take PK.seed without its padding.
+    site_words: Value<H>,
     work: Midstate<H>,
     masks: Masks<H>,
     position: Value<H>,
@@ -82,7 +82,7 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
             layer,
             seeded: Midstate::blank(&hash),
             site: Midstate::blank(&hash),
-            mask_site: Midstate::blank(&hash),
+            site_words: Words::zero(hash.token()),
             work: Midstate::blank(&hash),
             masks: Masks::blank(&hash),
             position: Words::zero(hash.token()),
@@ -119,9 +119,7 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
                 Absorber::fork(&self.hash, &self.seeded, Self::SEEDED, &mut self.site)
                     .words(words.as_ref(), F::SITE);
                 if Self::PADDED && self.layer.robust {
-                    let mut input = Absorber::start(&self.hash, &mut self.mask_site);
-                    input.bytes(&self.layer.key.public_seed[..N]);
-                    input.words(words.as_ref(), F::SITE);
+                    self.site_words = words;
                 }
             },
         );
@@ -139,8 +137,10 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
         Absorber::fork(&self.hash, &self.site, Self::LOCATED, &mut self.work)
             .words(position, F::POSITION);
         if self.layer.robust && Self::PADDED {
-            Absorber::fork(&self.hash, &self.mask_site, N + F::SITE, &mut self.masks.midstate)
-                .words(position, F::POSITION);
+            let mut input = Absorber::start(&self.hash, &mut self.masks.midstate);
+            input.bytes(&self.layer.key.public_seed[..N]);
+            input.words(self.site_words.as_ref(), F::SITE);
+            input.words(position, F::POSITION);
         } else if self.layer.robust {
             Absorber::fork(&self.hash, &self.work, Self::ADDRESSED, &mut self.masks.midstate);
         }

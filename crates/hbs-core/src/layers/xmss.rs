@@ -189,8 +189,7 @@ impl<H: LaneHash, const N: usize> Chains<'_, H, N> {
         hash.token().run(
             #[inline(always)]
             || {
-                let mut input =
-                    Keyed::<H, N>::start(hash, Domain::PrfKeygen, self.secret_seeded);
+                let mut input = Keyed::<H, N>::start(hash, Domain::PrfKeygen, self.secret_seeded);
                 input.bytes(&secret_seed[..N]);
                 input.bytes(&public_seed[..N]);
             },

@@ -9,7 +9,7 @@ use hbs_core::internal::{
     Dialect, Functions, Job, Key, MessageHash, Position, Site, SphincsHash, TweakableHash,
     run_plain,
 };
-use hbs_lanes::LaneCipher;
+use hbs_lanes::{Backend, Cpu, Family, LaneCipher, Secrecy, Visitor};
 use hbs_tandem_dm::kernels::{Fixed, FullFromZero, IV_0};
 
 /// A hash, and the masks that go with it.
@@ -41,12 +41,25 @@ impl<D: Digest + BlockSizeUser + 'static, const PAD: bool> Maps for Mgf1<D, PAD>
     }
 }
 
-/// TDM-Fixed by the fastest one-message kernel, with masks from TDM-Full.
+/// A family that has no AVX-512, so that it is one baseline on every x86 processor.
+struct UpToAvx2<F>(F);
+
+impl<F: Family> Family for UpToAvx2<F> {
+    fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+        self.serial(cpu, secrecy, visitor);
+    }
+
+    fn serial<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+        self.0.serial(Cpu::of(Backend::Avx2).unwrap_or(cpu), secrecy, visitor);
+    }
+}
+
+/// TDM-Fixed by the one-message kernel, with masks from TDM-Full.
 pub struct Tandem<C>(PhantomData<C>);
 
 impl<C: LaneCipher + 'static> Maps for Tandem<C> {
     fn hash(input: &[&[u8]], out: &mut [u8]) {
-        hash_once(&Fixed::<C>::new(IV_0), input, out);
+        hash_once(&UpToAvx2(Fixed::<C>::new(IV_0)), input, out);
     }
 
     fn mask(seed: &[&[u8]], values: &mut [u8]) {

@@ -13,10 +13,12 @@ pub(crate) const CONSTANTS: [u64; 12] =
 /// The S-box at every bit position.
 #[inline(always)]
 pub(crate) fn substitute<W: Word>([x0, x1, x2, x3, x4]: [W; 5]) -> [W; 5] {
-    let (x0, x2, x4) = (x0 ^ x4, x2 ^ x1, x4 ^ x3);
-    let (y0, y1, y2) = (x0 ^ (!x1 & x2), x1 ^ (!x2 & x3), x2 ^ (!x3 & x4));
-    let (y3, y4) = (x3 ^ (!x4 & x0), x4 ^ (!x0 & x1));
-    [y0 ^ y4, y1 ^ y0, !y2, y3 ^ y2, y4]
+    // Sixteen operations of two inputs, or ten of three.
+    let (a, b, e) = (x1 ^ x2, x3 ^ x4, x0 ^ x4);
+    let y4 = b ^ (!e & x1);
+    let y0 = (e ^ (!x1 & x2)) ^ y4;
+    let y1 = e ^ ((x1 ^ x3) | a);
+    [y0, y1, !(a ^ (!x3 & x4)), (x0 | b) ^ a, y4]
 }
 
 /// One integer per lane, for processors that can rotate them.

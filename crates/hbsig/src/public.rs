@@ -166,10 +166,7 @@ impl PublicKey {
         match &self.body {
             Body::Root(_, bytes) => bytes,
             #[cfg(feature = "hbss")]
-            Body::Hbss(public) => match &public.bytes {
-                KeyBytes::Memory(bytes) => bytes,
-                KeyBytes::File { .. } => &[],
-            },
+            Body::Hbss(public) => hbss::ReadAt::as_slice(&public.bytes).unwrap_or_default(),
         }
     }
 

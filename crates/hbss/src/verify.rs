@@ -16,12 +16,22 @@ pub trait ReadAt {
 
     /// Fills `out` with the bytes from `offset` on. Nothing beyond `size` is asked for.
     fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<(), Error>;
+
+    /// All the bytes, if they are in memory. Reading them in one tight loop lets the cache misses
+    /// of a table overlap.
+    fn as_slice(&self) -> Option<&[u8]> {
+        None
+    }
 }
 
 macro_rules! in_memory {
     ($($(#[$attribute:meta])* [$($generics:tt)*] $type:ty),*) => {$(
         $(#[$attribute])*
         impl<$($generics)*> ReadAt for $type {
+            fn as_slice(&self) -> Option<&[u8]> {
+                Some(&self[..])
+            }
+
             fn size(&self) -> u64 {
                 self.len() as u64
             }
@@ -46,6 +56,10 @@ macro_rules! behind_pointer {
         impl<T: ReadAt + ?Sized> ReadAt for $type {
             fn size(&self) -> u64 {
                 (**self).size()
+            }
+
+            fn as_slice(&self) -> Option<&[u8]> {
+                (**self).as_slice()
             }
 
             fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<(), Error> {
@@ -172,7 +186,6 @@ fn opens_table(
     positions: &[u32],
     secrets: &[u8],
 ) -> Result<bool, Error> {
-    // The reads of a batch come one after another, so that their cache misses overlap.
     const BATCH: usize = 2 << 10;
     let n = instance.params.n();
     let (mut made, mut published) = ([0; BATCH], [0; BATCH]);
@@ -181,13 +194,27 @@ fn opens_table(
         let mut batches = positions.chunks(BATCH / n).zip(secrets.chunks(BATCH));
         valid = batches.try_fold(true, |valid, (positions, secrets)| {
             let (made, published) = (&mut made[..secrets.len()], &mut published[..secrets.len()]);
-            for (&p, commitment) in positions.iter().zip(published.chunks_exact_mut(n)) {
-                key.read_at(n as u64 * (1 + u64::from(p)), commitment)?;
-            }
+            let gather = if n == 32 { gather::<32> } else { gather::<64> };
+            gather(key, positions, published)?;
             made.copy_from_slice(secrets);
             scheduler.hash_each(&[COMMIT], |j| entry(positions[j]), made);
             Ok(valid && made == published)
         });
     });
     valid
+}
+
+/// Reads the entries at `positions`. PK.seed comes before entry 0.
+fn gather<const N: usize>(
+    key: &dyn ReadAt,
+    positions: &[u32],
+    out: &mut [u8],
+) -> Result<(), Error> {
+    let mut wanted = positions.iter().zip(out.as_chunks_mut::<N>().0);
+    let Some(table) = key.as_slice().map(|bytes| &bytes.as_chunks().0[1..]) else {
+        return wanted
+            .try_for_each(|(&p, entry)| key.read_at(N as u64 * (1 + u64::from(p)), entry));
+    };
+    wanted.for_each(|(&p, entry)| *entry = table[p as usize]);
+    Ok(())
 }

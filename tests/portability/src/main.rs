@@ -9,14 +9,13 @@ mod stack;
 
 use std::process::ExitCode;
 
-use hbs_core::Cpu;
+use hbs_core::{Backend, Cpu, Feature};
 use sha2::{Digest, Sha256};
 
 const USAGE: &str = "\
-usage: hbs-portability [--require TEXT]... [--only TEXT] [--skip TEXT] [--stack KIB | --print]
+usage: hbs-portability [--require TEXT]... [--only TEXT] [--stack KIB | --print]
   --require TEXT  fail unless the name of some Cpu that ran contains TEXT
   --only TEXT     run only on each Cpu whose name contains TEXT
-  --skip TEXT     leave out each case whose name contains TEXT
   --stack KIB     instead, sign and verify with the largest sets in threads of that size
   --print         instead, print the table for src/digests.txt";
 
@@ -54,7 +53,6 @@ impl Case {
 struct Arguments {
     required: Vec<String>,
     only: String,
-    skip: Option<String>,
     stack_bytes: Option<usize>,
     print: bool,
 }
@@ -66,7 +64,6 @@ impl Arguments {
             match word.as_str() {
                 "--require" => all.required.push(words.next()?),
                 "--only" => all.only = words.next()?,
-                "--skip" => all.skip = Some(words.next()?),
                 "--stack" => {
                     all.stack_bytes = Some(words.next()?.parse::<usize>().ok()?.checked_mul(1024)?);
                 }
@@ -78,19 +75,40 @@ impl Arguments {
     }
 }
 
+/// Whether multiplying by one complements each byte, as it does in Bochs 2.7. Streebog sums an even
+/// number of such products, which cancels the fault, and Kupyna does not.
+#[allow(unreachable_code, unused_variables)]
+fn gfni_inverts(cpu: Cpu) -> bool {
+    hbs_lanes::on_x86! {
+        use hbs_lanes::x86::{Avx512Gfni, Zmm};
+        use hbs_lanes::{Register, Token, bytes::Bytes};
+        return Avx512Gfni::new(cpu).is_some_and(|token| {
+            let byte = std::hint::black_box(0x35);
+            token.run(#[inline(always)] || Zmm::splat::<1>(token, byte).times::<1>().bytes()[0]) == !0x35
+        });
+    }
+    false
+}
+
 /// Runs the cases and reports. It is true if some ran and none failed.
 fn check(arguments: &Arguments) -> bool {
     let cpus: Vec<_> = Cpu::all().filter(|cpu| cpu.to_string().contains(&arguments.only)).collect();
-    let cases = if arguments.stack_bytes.is_some() { stack::LARGEST.into() } else { cases::all() };
-    let (skipped, cases): (Vec<Case>, Vec<Case>) = (cases.into_iter())
-        .partition(|case| arguments.skip.as_ref().is_some_and(|text| case.name.contains(text)));
-    for case in skipped {
-        println!("SKIPPED {}", case.name);
-    }
+    let cases =
+        if arguments.stack_bytes.is_some() { stack::LARGEST.to_vec() } else { cases::all() };
     let (mut passed, mut failed) = (0, 0);
     for &cpu in &cpus {
         println!("{cpu}");
+        // Less GFNI, AVX-512 has other kernels only for two hashes, and an emulator is slow.
+        let repeats = cpu.backend() == Backend::Avx512 && cpu != Cpu::detect();
+        let inverts = cpu.has(Feature::Gfni) && gfni_inverts(cpu);
         for case in &cases {
+            let of = |hash| case.name.to_lowercase().contains(hash);
+            if repeats && !of("streebog") && !of("kupyna") {
+                continue;
+            } else if inverts && of("kupyna") {
+                println!("  SKIPPED {}: this processor's GF2P8AFFINEQB is wrong", case.name);
+                continue;
+            }
             let result = match arguments.stack_bytes {
                 Some(bytes) => stack::fits(case, cpu, bytes),
                 None => case.compare(cpu),

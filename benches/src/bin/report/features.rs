@@ -6,6 +6,7 @@ use anyhow::Result;
 use hbs_benches::ours::Named;
 use hbs_benches::timing::{Entry, best_in_turns, entry, turn};
 use hbs_benches::{Subject, message};
+use hbsig::hbss::{Limits, dynamic};
 use hbsig::store::{FileStore, Store, Unused};
 use hbsig::{Compute, Options, SecretKey, Settings};
 use sha2::Digest;
@@ -121,6 +122,7 @@ fn hbss() -> String {
         ("HBSS-SHA256-m20", [Some(2.0 * entries), Some(k), Some(k)]),
         ("HBSS-Merkle-SHA256-m20", [Some(4.0 * entries), None, Some(k * 43.0)]),
         ("HBSS-Multi-SHA256-m20", [Some(4.0 * entries), None, None]),
+        ("HBSS-Multi-SHA256-m20-t4", [Some(4.0 * entries), None, None]),
     ];
     let unit: Entry = Box::new(|| {
         let thousand =
@@ -128,7 +130,19 @@ fn hbss() -> String {
         [turn(thousand) / 1e3; 3]
     });
     let subjects = sets.map(|set| entry(Box::new(Named::new(set.0, one_thread()))));
-    let times = best_in_turns([unit].into_iter().chain(subjects).collect(), ROUNDS);
+    let streamed: Entry = Box::new(move || {
+        let params = sets[0].0.parse().expect("a named set");
+        let key =
+            dynamic::SecretKey::generate(params, Limits::new(), one_thread()).expect("a small set");
+        let mut sink = |piece: &[u8]| {
+            black_box(piece);
+            Ok(())
+        };
+        [turn(|_| key.write_public_key(&mut sink, &mut |_, _| {}).expect("the sink takes all")); 3]
+    });
+    let times = best_in_turns([unit, streamed].into_iter().chain(subjects).collect(), ROUNDS);
+    let gain = format!("{:.2}", 2.0 * entries * times[0][0] / times[1][0]);
+    let streamed = vec![format!("{}, keygen as a stream", sets[0].0), figure(times[1][0]), gain];
     let row = |((set, counts), ours): (&(&str, [Option<f64>; 3]), &[f64; 3])| {
         let gain = |i: usize| {
             counts[i].map_or("–".into(), |count| format!("{:.2}", count * times[0][0] / ours[i]))
@@ -136,7 +150,7 @@ fn hbss() -> String {
         vec![set.to_string(), figures(*ours), [0, 1, 2].map(gain).join(" / ")]
     };
     let head = format!("counted compressions × {} ns, over ours", figure(times[0][0] * 1e6));
-    table(&["set", "ms", &head], sets.iter().zip(&times[1..]).map(row))
+    table(&["set", "ms", &head], sets.iter().zip(&times[2..]).map(row).chain([streamed]))
 }
 
 fn hashes() -> String {

@@ -28,6 +28,10 @@ impl ReadAt for KeyBytes {
         }
     }
 
+    fn as_slice(&self) -> Option<&[u8]> {
+        if let Self::Memory(bytes) = self { Some(bytes) } else { None }
+    }
+
     fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<(), hbs_core::Error> {
         match self {
             Self::Memory(bytes) => bytes.read_at(offset, out),

@@ -2,10 +2,10 @@
 
 use hbs_core::plain;
 use hbs_core::sphincs::{SigningKey, Size128f, Size256f, SphincsSet};
-use hbs_tests::{Korean, Tandem};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Compute, Options, PublicKey, SecretKey, Set, Settings, Signer, k_sphincs};
 
+use crate::models::{Korean, Tandem};
 use crate::{SEED, Subject};
 
 /// A named set. Stateful keys keep their whole tree, and count in memory.

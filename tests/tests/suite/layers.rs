@@ -2,13 +2,13 @@
 
 use digest::XofFixedWrapper;
 use digest::consts::U64;
+use hbs_benches::models::{Korean, Maps, Mgf1, Model, Tandem};
 use hbs_core::internal::{Job, Key, PlainXmss, TweakableHash, XmssHash, run_plain};
 use hbs_core::sphincs::{Sphincs, SphincsSet};
 use hbs_core::state::hazmat::MemoryStore;
 use hbs_core::xmss::{SecretKey, Settings, XmssMt, XmssSet};
 use hbs_core::{Compute, Cpu, Error, Message, Options, plain};
 use hbs_lanes::testing::test_bytes;
-use hbs_tests::{Korean, Maps, Mgf1, Model, Tandem};
 use hbsig::ascon_sign::sponge::Variant;
 use hbsig::{
     ascon_sign, k_sphincs, k_xmss, kupyna_sphincs, slh_dsa, sphincs, streebog_sphincs, xmss,

@@ -100,12 +100,14 @@ fn check(arguments: &Arguments) -> bool {
         println!("{cpu}");
         // Less GFNI, AVX-512 has other kernels only for two hashes, and an emulator is slow.
         let repeats = cpu.backend() == Backend::Avx512 && cpu != Cpu::detect();
-        let inverts = cpu.has(Feature::Gfni) && gfni_inverts(cpu);
+        let inverts = gfni_inverts(Cpu::detect());
         for case in &cases {
             let of = |hash| case.name.to_lowercase().contains(hash);
             if repeats && !of("streebog") && !of("kupyna") {
                 continue;
-            } else if inverts && of("kupyna") {
+            }
+            // A scheme hashes its message with all that the processor has.
+            if inverts && of("kupyna") && (cpu.has(Feature::Gfni) || of("sphincs")) {
                 println!("  SKIPPED {}: this processor's GF2P8AFFINEQB is wrong", case.name);
                 continue;
             }
@@ -141,10 +143,14 @@ fn main() -> ExitCode {
         for case in cases::all() {
             println!("{}", case.line(Cpu::detect()).expect(case.name));
         }
-    } else if !check(&arguments) {
-        return ExitCode::FAILURE;
+        return ExitCode::SUCCESS;
     }
-    ExitCode::SUCCESS
+    let passed = check(&arguments);
+    // Linux panics when its first process ends, and would write over our last line as it drains.
+    if std::process::id() == 1 {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+    if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 #[test]

@@ -17,7 +17,7 @@ enum Task {
     Kat {
         /// Files or folders [default: vectors/]
         paths: Vec<PathBuf>,
-        /// Leave out the portable kernels on the `s` sets of Streebog and Kupyna: half of all the time
+        /// Leave out the portable kernels on the slowest sets, which take most of the time
         #[arg(long)]
         quick: bool,
     },

@@ -19,8 +19,7 @@ use serde_json::Value;
 struct File {
     kind: String,
     set: String,
-    #[serde(rename = "source")]
-    _source: Option<String>,
+    source: Option<String>,
     params: Option<Value>,
     cases: Vec<Value>,
 }
@@ -89,7 +88,7 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
 }
 
 /// `Cpu::all`, less the features that no kernel of `set` uses, so that none is run twice.
-fn kernels(set: &str, quick: bool) -> Vec<Cpu> {
+fn kernels(set: &str, simd_only: bool) -> Vec<Cpu> {
     let users = [
         (Feature::Sha2, &["sha2"][..]),
         (Feature::Aes, &["haraka"]),
@@ -101,13 +100,22 @@ fn kernels(set: &str, quick: bool) -> Vec<Cpu> {
     let mut cpus: Vec<_> =
         Cpu::all().map(|cpu| unused().fold(cpu, |cpu, user| cpu.without(user.0))).collect();
     cpus.dedup();
-    let slow =
-        ["dsa-streebog", "sphincs-streebog", "dsa-kupyna"].iter().any(|name| set.contains(name))
-            && set.trim_end_matches("-r1").ends_with('s');
-    if quick && slow && cpus.len() > 1 {
+    if simd_only && cpus.len() > 1 {
         cpus.retain(|&cpu| cpu != Cpu::PORTABLE);
     }
     cpus
+}
+
+/// Whether the portable kernels would take a minute on the file; or seconds, if it is one of ours,
+/// where a smaller set of the same hash runs the same code.
+fn is_slow(file: &File) -> bool {
+    let has = |parts: &[&str]| parts.iter().any(|part| file.set.contains(part));
+    let small_signatures = has(&["128s", "192s", "256s"]);
+    if file.source.as_deref() == Some(crate::vectors::SOURCE) {
+        small_signatures || has(&["_20/2_", "_40/4_", "_60/6_"])
+    } else {
+        small_signatures && has(&["Streebog", "DSA-Kupyna"])
+    }
 }
 
 /// One outcome for each case.
@@ -118,7 +126,7 @@ fn check_file(path: &Path, quick: bool) -> Result<Vec<Result<()>>> {
     let mut order: Vec<_> = file.cases.iter().enumerate().collect();
     order.sort_by_key(|(_, case)| case["index"].as_u64());
     let mut outcomes: Vec<Result<()>> = order.iter().map(|_| Ok(())).collect();
-    for cpu in kernels(&file.set, quick) {
+    for cpu in kernels(&file.set, quick && is_slow(&file)) {
         let mut keys = Keys::default();
         for &(i, case) in &order {
             let check = AssertUnwindSafe(|| check_case(&file, case, cpu, &mut keys));

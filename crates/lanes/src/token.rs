@@ -12,7 +12,8 @@ pub trait Token: Copy + Send + Sync + Sealed + 'static {
     /// Calls `f` with the features enabled.
     ///
     /// `f` and all that it calls on registers must be `#[inline(always)]`. Otherwise the result
-    /// is right, but each instruction becomes a call.
+    /// is right, but each instruction becomes a call. The operations on registers are so marked
+    /// only without debug assertions: unoptimised, inlining them all makes frames of a megabyte.
     fn run<T>(self, f: impl FnOnce() -> T) -> T;
 }
 

@@ -122,38 +122,38 @@ macro_rules! word {
             const BYTES: usize = $e;
             const LANES: usize = R::BYTES / $e;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn zero(token: R::Token) -> Self {
                 Self(R::zero(token))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn splat(token: R::Token, value: u128) -> Self {
                 Self(R::splat::<$e>(token, value))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn token(self) -> R::Token {
                 self.0.token()
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn lane(&self, lane: usize) -> &[u8] {
                 &self.0.bytes().as_chunks::<$e>().0[lane]
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn lane_mut(&mut self, lane: usize) -> &mut [u8] {
                 &mut self.0.bytes_mut().as_chunks_mut::<$e>().0[lane]
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn rotl(self, bits: u32) -> Self {
                 let bits = bits % (8 * $e);
                 if bits == 0 { self } else { Self(self.0.rotl::<$e>(bits)) }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn swap_bytes(self) -> Self {
                 Self(self.0.swap_bytes::<$e>())
             }
@@ -167,7 +167,7 @@ macro_rules! operator {
         impl<R: Register, const E: usize> $trait<$rhs> for Lanes<R, E> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $name(self, $b: $rhs) -> Self {
                 let $a = self.0;
                 Self($result)
@@ -183,7 +183,7 @@ operator!(Shl<u32>::shl, |a, bits| if bits == 0 { a } else { a.shl::<E>(bits) })
 operator!(Shr<u32>::shr, |a, bits| if bits == 0 { a } else { a.shr::<E>(bits) });
 
 impl<R: Register, const E: usize> BitXorAssign for Lanes<R, E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bitxor_assign(&mut self, other: Self) {
         *self = *self ^ other;
     }
@@ -192,7 +192,7 @@ impl<R: Register, const E: usize> BitXorAssign for Lanes<R, E> {
 impl<R: Register, const E: usize> Not for Lanes<R, E> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn not(self) -> Self {
         Self(self.0.xor(R::splat::<E>(self.0.token(), u128::MAX)))
     }

@@ -13,20 +13,20 @@ use crate::{Register, Shuffle, Token};
 pub struct Q<T = Neon>(pub(super) uint8x16_t, pub(super) T);
 
 impl<T: Token> Q<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn u32s(self) -> uint32x4_t {
         // SAFETY: NEON is part of the target.
         unsafe { vreinterpretq_u32_u8(self.0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn u64s(self) -> uint64x2_t {
         // SAFETY: NEON is part of the target.
         unsafe { vreinterpretq_u64_u8(self.0) }
     }
 
     /// Shifts left, or right by a negative count.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shift<const E: usize>(self, bits: i32) -> Self {
         simd!(
             self.1,
@@ -45,7 +45,7 @@ impl<T: Token> Register for Q<T> {
     type Token = T;
     plain_bytes!();
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn splat<const E: usize>(token: T, value: u128) -> Self {
         simd!(
             token,
@@ -58,22 +58,22 @@ impl<T: Token> Register for Q<T> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn xor(self, other: Self) -> Self {
         simd!(self.1, veorq_u8(self.0, other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn and(self, other: Self) -> Self {
         simd!(self.1, vandq_u8(self.0, other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn or(self, other: Self) -> Self {
         simd!(self.1, vorrq_u8(self.0, other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add<const E: usize>(self, other: Self) -> Self {
         simd!(
             self.1,
@@ -85,17 +85,17 @@ impl<T: Token> Register for Q<T> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shl<const E: usize>(self, bits: u32) -> Self {
         if E == 16 { self.permute(pattern::later(bits)) } else { self.shift::<E>(bits as i32) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shr<const E: usize>(self, bits: u32) -> Self {
         if E == 16 { self.permute(pattern::earlier(bits)) } else { self.shift::<E>(-(bits as i32)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn swap_bytes<const E: usize>(self) -> Self {
         match E {
             4 => simd!(self.1, vrev32q_u8(self.0)),
@@ -106,12 +106,12 @@ impl<T: Token> Register for Q<T> {
 }
 
 impl<T: Token> Shuffle for Q<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shuffle(self, indices: Self) -> Self {
         simd!(self.1, vqtbl1q_u8(self.0, indices.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn interleave<const E: usize>(self, other: Self) -> [Self; 2] {
         if E == 4 {
             let (a, b) = (self.u32s(), other.u32s());

@@ -29,7 +29,7 @@ macro_rules! vector {
             type Token = T;
             plain_bytes!();
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn splat<const E: usize>(token: T, value: u128) -> Self {
                 simd!(token, match E {
                     1 => $set8(value as i8),
@@ -39,22 +39,22 @@ macro_rules! vector {
                 })
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn xor(self, other: Self) -> Self {
                 simd!(self.1, $xor(self.0, other.0))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn and(self, other: Self) -> Self {
                 simd!(self.1, $and(self.0, other.0))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn or(self, other: Self) -> Self {
                 simd!(self.1, $or(self.0, other.0))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn add<const E: usize>(self, other: Self) -> Self {
                 simd!(self.1, match E {
                     1 => $add8(self.0, other.0),
@@ -63,7 +63,7 @@ macro_rules! vector {
                 })
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn shl<const E: usize>(self, bits: u32) -> Self {
                 match E {
                     1 => self.shl::<4>(bits).and(Self::splat::<1>(self.1, 0xff << bits)),
@@ -73,7 +73,7 @@ macro_rules! vector {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn shr<const E: usize>(self, bits: u32) -> Self {
                 match E {
                     1 => self.shr::<4>(bits).and(Self::splat::<1>(self.1, 0xff >> bits)),
@@ -84,7 +84,7 @@ macro_rules! vector {
             }
 
             /// Under AVX-512 the compiler makes one rotation of the two shifts.
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn rotl<const E: usize>(self, bits: u32) -> Self {
                 if $by_shuffle && bits.is_multiple_of(8) {
                     self.permute(pattern::rotate(E, bits / 8))
@@ -93,19 +93,19 @@ macro_rules! vector {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn swap_bytes<const E: usize>(self) -> Self {
                 self.permute(pattern::reverse(E))
             }
         }
 
         impl<T: $bound> Shuffle for $name<T> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn shuffle(self, indices: Self) -> Self {
                 simd!(self.1, $shuffle(self.0, indices.0))
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn interleave<const E: usize>(self, other: Self) -> [Self; 2] {
                 let (a, b) = (self.0, other.0);
                 [

@@ -1,8 +1,8 @@
 //! Every backend against a literal reading of the papers, and that against their vectors.
 
-use cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt, Key, KeyInit};
+use cipher::KeyInit;
 use hbs_cham::*;
-use hbs_lanes::testing::test_bytes;
+use hbs_lanes::testing::check_cipher as check;
 
 fn cham(rounds: usize) -> impl Fn(&[u8], &[u8]) -> Vec<u8> {
     move |key, block| {
@@ -24,28 +24,6 @@ fn cham(rounds: usize) -> impl Fn(&[u8], &[u8]) -> Vec<u8> {
             x = vec![x[1], x[2], x[3], rotl(sum, b)];
         }
         x.iter().flat_map(|word| word.to_le_bytes().into_iter().take(size)).collect()
-    }
-}
-
-/// Checks a known answer, then both directions on every backend: two batches and a remainder.
-fn check<C>(new: fn(&Key<C>, Cpu) -> C, oracle: impl Fn(&[u8], &[u8]) -> Vec<u8>, known: [&str; 3])
-where
-    C: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt,
-{
-    let [key, plain, cipher] = known.map(|text| hex::decode(text).unwrap());
-    assert_eq!(oracle(&key, &plain), cipher);
-    for (cpu, seed) in Cpu::all().flat_map(|cpu| (0..8).map(move |seed| (cpu, seed))) {
-        let key = test_bytes(seed, key.len());
-        let keyed = new(key[..].try_into().unwrap(), cpu);
-        let block = |i| Block::<C>::try_from(&test_bytes(seed + i, plain.len())[..]).unwrap();
-        let plain: Vec<_> = (0..35).map(block).collect();
-        let mut blocks = vec![Block::<C>::default(); plain.len()];
-        keyed.encrypt_blocks_b2b(&plain, &mut blocks).unwrap();
-        for (plain, found) in plain.iter().zip(&blocks) {
-            assert_eq!(found[..], oracle(&key, plain), "on {cpu}");
-        }
-        keyed.decrypt_blocks(&mut blocks);
-        assert_eq!(blocks, plain, "on {cpu}");
     }
 }
 

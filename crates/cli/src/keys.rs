@@ -4,24 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use hbsig::disk::{Access, Draft, check_free, with_suffix};
-use hbsig::{Compute, Encoding, KeyFile, PublicKey, SecretKey, Set, Settings};
+use hbsig::{Encoding, KeyFile, PublicKey, SecretKey, Set, Settings};
 use zeroize::Zeroizing;
 
-use crate::args::{Export, Form, Import, Keygen, Machine, Split};
+use crate::args::{Export, Form, Import, Keygen, Split};
 use crate::input::{decode_hex, is_standard, read_small, real};
+use crate::machine::on_machine;
 use crate::output::{Sink, note, show, with_progress};
 use crate::passphrase::{for_new_key, open_key};
-
-/// Starts the pool of threads. One thread needs none, and if the system refuses, one will do.
-pub fn compute(threads: Option<u16>) -> Compute {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
-    let pooled = threads != Some(1) && pool.build_global().is_ok();
-    if pooled { Compute::new() } else { Compute::new().one_thread() }
-}
-
-pub fn on_machine(machine: &Machine, settings: Settings) -> Settings {
-    with_progress(settings.compute(compute(machine.threads)))
-}
 
 fn check_stem(stem: &Path) -> Result<()> {
     let name = stem.as_os_str().as_encoded_bytes();

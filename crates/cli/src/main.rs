@@ -7,6 +7,7 @@ mod describe;
 mod hash;
 mod input;
 mod keys;
+mod machine;
 mod output;
 mod passphrase;
 mod sign;

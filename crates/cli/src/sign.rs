@@ -21,7 +21,7 @@ pub fn run(args: &Sign, settings: Settings) -> Result<Status> {
     check_standard_once(inputs.map(PathBuf::as_path))?;
 
     let block = args.reserve.map_or(1, |block| block.get().min(args.files.len() as u64));
-    let settings = crate::keys::on_machine(&args.machine, settings).reserve_blocks(block);
+    let settings = crate::machine::on_machine(&args.machine, settings).reserve_blocks(block);
     let key = open_key(&args.key, &args.passphrase, settings)?;
     let set = key.secret_key().set();
     ensure!(set.is_stateful() || args.reserve.is_none(), "--reserve: {set} has no indices");

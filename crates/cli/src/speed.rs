@@ -70,7 +70,7 @@ pub fn run(args: &Speed, settings: Settings) -> Result<()> {
             Cpu::of(backend).with_context(|| format!("this processor cannot run {backend}"))?
         }
     };
-    let compute = crate::keys::compute(Some(args.threads)).on(cpu);
+    let compute = crate::machine::compute(Some(args.threads)).on(cpu);
     let settings = settings.compute(compute).memory_budget(256 << 20);
     let (backend, threads) = (cpu.backend().name(), args.threads);
 

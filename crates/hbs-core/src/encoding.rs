@@ -3,9 +3,10 @@
 use alloc::{boxed::Box, vec};
 use core::{fmt, marker::PhantomData};
 
+use crate::set::SignatureLengths;
 use crate::{Error, ParameterSet};
 
-/// The bytes of a signature of the set `P`, of the right length. They have no header.
+/// The bytes of a signature of the set `P`, of a length that it can have. They have no header.
 pub struct Signature<P>(Box<[u8]>, PhantomData<fn() -> P>);
 
 impl<P: ParameterSet> Signature<P> {
@@ -18,17 +19,23 @@ impl<P: ParameterSet> Signature<P> {
 }
 
 impl<P> Signature<P> {
+    /// Takes what a signer of `P` has just made.
+    #[doc(hidden)]
+    pub fn of_signer(bytes: alloc::vec::Vec<u8>) -> Self {
+        Self(bytes.into(), PhantomData)
+    }
+
     /// The bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
 }
 
-impl<P: ParameterSet> TryFrom<&[u8]> for Signature<P> {
+impl<P: SignatureLengths> TryFrom<&[u8]> for Signature<P> {
     type Error = Error;
 
     fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        let fits = bytes.len() == P::SIGNATURE_BYTES;
+        let fits = P::is_possible_length(bytes.len());
         fits.then(|| Self(bytes.into(), PhantomData)).ok_or(Error::InvalidSignature)
     }
 }
@@ -39,7 +46,7 @@ impl<P> From<Signature<P>> for Box<[u8]> {
     }
 }
 
-impl<P: ParameterSet> signature::SignatureEncoding for Signature<P> {
+impl<P: SignatureLengths> signature::SignatureEncoding for Signature<P> {
     type Repr = Box<[u8]>;
 }
 

@@ -37,6 +37,7 @@ pub enum Error {
     /// A set or a budget is too weak to be secure, and that was not allowed.
     Insecure,
     /// The work would need more room than a limit allows.
+    #[non_exhaustive]
     TooLarge {
         /// What there is too little of: `memory` or `disk space`.
         what: &'static str,
@@ -61,6 +62,11 @@ impl Error {
     #[doc(hidden)]
     pub fn check_length(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
         if expected == found { Ok(()) } else { Err(Self::Length { what, expected, found }) }
+    }
+
+    #[doc(hidden)]
+    pub fn check_room(what: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
+        if needed <= limit { Ok(()) } else { Err(Self::TooLarge { what, needed, limit }) }
     }
 }
 

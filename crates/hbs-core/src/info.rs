@@ -52,8 +52,7 @@ impl fmt::Display for Standing {
 }
 
 /// The name of a set, and what to know before trusting it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy)]
 pub struct Info {
     /// Such as `SLH-DSA-SHA2-128s`.
     pub name: &'static str,
@@ -68,7 +67,7 @@ pub struct Info {
 }
 
 impl Info {
-    #[doc(hidden)]
+    /// An empty `warning` is none.
     pub const fn new(
         name: &'static str,
         family: &'static str,

@@ -40,15 +40,20 @@ mod merkle;
 mod message;
 mod options;
 pub mod plain;
+mod prehash;
 mod pyramid;
 mod random;
+#[cfg(feature = "std")]
+mod readers;
 mod scheduler;
 mod scratch;
+mod set;
 pub mod sphincs;
 #[cfg(feature = "alloc")]
 pub mod state;
 mod tweakable;
 mod verify;
+mod verifying_key;
 mod wots;
 pub mod xmss;
 
@@ -57,12 +62,14 @@ pub use compute::Compute;
 pub use encoding::Signature;
 pub use error::Error;
 pub use hbs_lanes::{Backend, Cpu, Feature};
-pub use info::{Info, Standing};
+pub use info::Standing;
 pub use message::{Message, Pieces};
+pub use options::Options;
+pub use prehash::PreHash;
 #[cfg(feature = "std")]
-pub use message::{Reader, Stream};
-pub use options::{Options, PreHash};
-pub use verify::{ParameterSet, VerifyingKey};
+pub use readers::{Reader, Stream};
+pub use set::ParameterSet;
+pub use verifying_key::VerifyingKey;
 pub use {rand_core, signature};
 
 /// What the sibling crates build on. None of it is stable.
@@ -70,7 +77,8 @@ pub use {rand_core, signature};
 pub mod internal {
     pub use crate::address::{Kind, Position, Site};
     pub use crate::engine::{Engine, scrub_after};
-    pub use crate::merkle::{Forest, Leaves, Visit, reduce};
+    pub use crate::info::Info;
+    pub use crate::merkle::{Forest, Leaves, pick};
     pub use crate::message::read_twice;
     pub use crate::plain::{
         adapter::{Functions, run as run_plain},
@@ -80,6 +88,7 @@ pub mod internal {
     pub use crate::random::{from_rng, from_system, with_seed};
     pub use crate::scheduler::{Opening, Scheduler};
     pub use crate::scratch::with_scratch;
+    pub use crate::set::SignatureLengths;
     pub use crate::sphincs::scheme::{Dialect, MessageHash, Scheme as SphincsScheme, SphincsHash};
     #[cfg(feature = "alloc")]
     pub use crate::state::counter::{Counter, Index, Lock};
@@ -97,7 +106,7 @@ pub mod internal {
     /// A row of a crate's table of sets.
     #[derive(Clone, Copy)]
     pub struct Named<S> {
-        pub info: crate::Info,
+        pub info: Info,
         pub scheme: S,
     }
 }

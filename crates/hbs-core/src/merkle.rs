@@ -125,7 +125,7 @@ impl Forest {
 }
 
 /// Builds `forest` from its nodes at height `base`, which `fill` gives from an index on.
-pub fn reduce(
+fn reduce(
     scheduler: &mut Scheduler<'_>,
     forest: &Forest,
     base: u32,
@@ -163,6 +163,6 @@ pub fn reduce(
 }
 
 /// Node `wanted` out of a run that starts at `first`, if the run has it.
-pub(crate) fn pick(n: usize, first: u32, nodes: &[u8], wanted: u32) -> Option<&[u8]> {
+pub fn pick(n: usize, first: u32, nodes: &[u8], wanted: u32) -> Option<&[u8]> {
     nodes.chunks_exact(n).nth(wanted.checked_sub(first)? as usize)
 }

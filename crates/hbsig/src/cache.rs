@@ -11,7 +11,7 @@ use hmac::Mac;
 
 use crate::SecretKey;
 use crate::disk::{Access, Draft};
-use crate::store::{Authenticator, TAG_BYTES};
+use crate::mac::{Authenticator, TAG_BYTES};
 
 pub(crate) const HEADER: &[u8] = b"HBSIG CACHE\0\x01";
 

@@ -29,6 +29,7 @@ mod error;
 mod few_time;
 mod format;
 mod key_file;
+mod mac;
 mod prehash;
 mod public;
 mod secret;

@@ -2,8 +2,8 @@
 
 use std::{borrow::Cow, fmt, str::FromStr};
 
-use hbs_core::internal::{Named, SphincsScheme, XmssScheme};
-use hbs_core::{Info, Standing};
+use hbs_core::Standing;
+use hbs_core::internal::{Info, Named, SphincsScheme, XmssScheme};
 
 use crate::Error;
 

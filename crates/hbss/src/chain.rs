@@ -6,11 +6,11 @@ use core::fmt;
 use hbs_core::{Error, Message, Options};
 use sha2::{Digest as _, Sha512};
 
-use crate::Limits;
 use crate::epochs::statement;
 use crate::hashes::Domain;
 use crate::positions::Digest;
-use crate::verify::{PublicKey, ReadAt, is_possible_length};
+use crate::verify::{PublicKey, is_possible_length};
+use crate::{Limits, ReadAt};
 
 /// Fills some of its argument and says how much: none only at the end.
 type Source<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<usize, Error>;

@@ -98,13 +98,11 @@ impl Epochs {
     }
 
     /// The cache that is held, and its epoch. That of `HBSS-Chain` is **secret**.
-    #[doc(hidden)]
     pub fn export_cache(&self) -> Option<(u32, &[u8])> {
         Some((self.epoch, self.current.export_cache()?))
     }
 
     /// Takes bytes from `export_cache` that the caller has authenticated, together with `epoch`.
-    #[doc(hidden)]
     pub fn import_cache(&mut self, epoch: u32, bytes: Vec<u8>) -> Result<(), Error> {
         self.select(epoch)?.import_cache(bytes)
     }

@@ -52,6 +52,7 @@ mod name;
 mod params;
 mod paths;
 mod positions;
+mod read_at;
 mod sets;
 mod typed;
 mod verify;
@@ -62,13 +63,14 @@ with_alloc! {
     mod chain;
     mod checkpoints;
     mod epochs;
+    mod extending;
     mod monitor;
     mod table;
     mod tree;
     mod work;
 
-    pub use hbs_core::state;
-    pub use typed::{BudgetedKey, Signature};
+    pub use hbs_core::{Signature, state};
+    pub use typed::BudgetedKey;
 }
 
 pub use hbs_core::{Backend, Compute, Cpu, Error, Message, Options, Pieces, rand_core, signature};
@@ -76,9 +78,9 @@ pub use hbs_core::{Backend, Compute, Cpu, Error, Message, Options, Pieces, rand_
 pub use hbs_core::{Reader, Stream};
 pub use limits::Limits;
 pub use params::{Hash, Params, Variant};
+pub use read_at::ReadAt;
 pub use sets::*;
 pub use typed::{SigningKey, VerifyingKey};
-pub use verify::ReadAt;
 
 /// Keys of a set that is chosen at run time.
 ///
@@ -102,12 +104,14 @@ pub mod dynamic {
     pub use crate::verify::PublicKey;
 
     with_alloc! {
-        pub use crate::budget::{BudgetedSigner, ExtendingSigner, LinkStore};
+        pub use crate::budget::BudgetedSigner;
         pub use crate::chain::Chain;
+        pub use crate::extending::{ExtendingSigner, LinkStore};
         pub use crate::monitor::Monitor;
         pub use crate::work::{Progress, Sink};
 
-        /// Calls that make it easy to overuse a key.
+        /// Signing that counts nothing, for the known answers.
+        #[doc(hidden)]
         pub mod hazmat {
             pub use crate::epochs::Epochs;
         }

@@ -22,14 +22,9 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The bytes of memory that `new` allows: 1 GiB.
-    pub const DEFAULT_MEMORY: u64 = 1 << 30;
-    /// The bytes of disk that `new` allows: 4 GiB.
-    pub const DEFAULT_DISK: u64 = 4 << 30;
-
-    /// The default sizes, and secure sets only.
+    /// 1 GiB of memory, 4 GiB of disk, and secure sets only.
     pub const fn new() -> Self {
-        Self { memory: Self::DEFAULT_MEMORY, disk: Self::DEFAULT_DISK, insecure: false }
+        Self { memory: 1 << 30, disk: 4 << 30, insecure: false }
     }
 
     /// The most bytes that one key, chain or monitor may allocate.
@@ -54,7 +49,7 @@ impl Limits {
     pub fn check(self, params: Params) -> Result<(), Error> {
         self.check_strength(|| !params.is_insecure())?;
         self.check_memory(params.keygen_memory_bytes())?;
-        fits("disk space", params.public_key_bytes() + params.cache_bytes(), self.disk)
+        Error::check_room("disk space", params.public_key_bytes() + params.cache_bytes(), self.disk)
     }
 
     pub(crate) fn check_strength(self, secure: impl FnOnce() -> bool) -> Result<(), Error> {
@@ -63,7 +58,7 @@ impl Limits {
 
     /// A size that passes also fits `usize`.
     pub(crate) fn check_memory(self, needed: u64) -> Result<(), Error> {
-        fits("memory", needed, self.memory.min(isize::MAX as u64))
+        Error::check_room("memory", needed, self.memory.min(isize::MAX as u64))
     }
 }
 
@@ -71,8 +66,4 @@ impl Default for Limits {
     fn default() -> Self {
         Self::new()
     }
-}
-
-fn fits(what: &'static str, needed: u64, limit: u64) -> Result<(), Error> {
-    if needed <= limit { Ok(()) } else { Err(Error::TooLarge { what, needed, limit }) }
 }

@@ -5,11 +5,11 @@ use core::fmt;
 
 use hbs_core::{Error, Message, Options};
 
-use crate::Limits;
 use crate::chain::Chain;
 use crate::hashes::{Domain, Instance};
 use crate::positions::{Digest, Positions};
-use crate::verify::{PublicKey, ReadAt};
+use crate::verify::PublicKey;
+use crate::{Limits, ReadAt};
 
 /// A verifier that stops trusting a key once it has seen too much of it.
 ///

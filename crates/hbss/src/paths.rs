@@ -1,16 +1,16 @@
 //! From opened secrets to the root: the verifier's half of the tree variants.
 
-use hbs_core::internal::{Opening, Position, Scheduler};
+use hbs_core::internal::{Opening, Position, Scheduler, with_scratch};
 
 use crate::hashes::{COMMIT, Instance, NODE, entry};
-use crate::params::{MAX_K, MAX_N};
+use crate::params::MAX_K;
 use crate::positions::Positions;
 use crate::{Params, Variant};
 
 /// Whether `body`, a signature without R and of a possible length, opens `positions` under `root`.
 pub fn lead_to(root: &[u8], instance: &Instance, positions: &mut Positions, body: &[u8]) -> bool {
     let (params, mut valid) = (instance.params, false);
-    with_values(positions.len() * params.n(), &mut |values| {
+    with_scratch(positions.len() * params.n(), &mut |values| {
         instance.engine(None).run(&mut |scheduler| {
             valid = if params.variant() == Variant::Merkle {
                 full_paths(params, scheduler, positions, body, values)
@@ -138,18 +138,4 @@ fn lift<'s>(
         hash.store(&mut values[first * n..parents * n]);
     }
     parents
-}
-
-/// Calls `f` with `len` bytes of stack, in a frame that suits the set: 16 KiB at the default sizes.
-fn with_values(len: usize, f: &mut dyn FnMut(&mut [u8])) {
-    #[inline(never)]
-    fn frame<const SIZE: usize>(len: usize, f: &mut dyn FnMut(&mut [u8])) {
-        f(&mut [0; SIZE][..len]);
-    }
-    const MOST: usize = MAX_K * MAX_N;
-    match len.div_ceil(MOST / 4) {
-        1 => frame::<{ MOST / 4 }>(len, f),
-        2 => frame::<{ MOST / 2 }>(len, f),
-        _ => frame::<MOST>(len, f),
-    }
 }

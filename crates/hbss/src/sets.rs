@@ -2,6 +2,9 @@
 
 use core::marker::PhantomData;
 
+use hbs_core::internal::SignatureLengths;
+
+use crate::verify::is_possible_length;
 use crate::{Hash, Params, Variant};
 
 mod sealed {
@@ -24,7 +27,7 @@ pub trait HashChoice: Sealed + 'static {
 /// use hbss::{Hbss, Set, Sha256};
 /// let too_wide = Hbss::<Sha256, 32>::PARAMS;
 /// ```
-pub trait Set: Sealed + 'static {
+pub trait Set: Sealed + SignatureLengths + 'static {
     /// The same as a value, which has the sizes and the capacity.
     const PARAMS: Params;
 }
@@ -82,6 +85,14 @@ macro_rules! variants {
                     Ok(params) => params,
                     Err(rule) => panic!("{}", rule),
                 };
+        }
+
+        impl<H: HashChoice, const LOG_M: u32, const K: u32 $(, const $extra: $type)?> SignatureLengths
+            for $name<H, LOG_M, K $(, $extra)?>
+        {
+            fn is_possible_length(len: usize) -> bool {
+                is_possible_length(Self::PARAMS, len)
+            }
         }
     )*};
 }

@@ -3,7 +3,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use hbs_core::internal::{Forest, Leaves, Pyramid};
+use hbs_core::internal::{Forest, Leaves, Pyramid, pick};
 
 use crate::hashes::{COMMIT, Instance, NODE};
 use crate::key::SecretKey;
@@ -108,8 +108,10 @@ fn lower_paths(key: &SecretKey, t: u32, positions: &[u32]) -> Vec<u8> {
             for group in positions.chunk_by(|&a, &b| subtree_of(a) == subtree_of(b)) {
                 let paths = &mut paths[done * path_bytes..];
                 subtree(t, subtree_of(group[0])).build(engine, scheduler, &mut |z, first, nodes| {
-                    if z < t {
-                        take_siblings(n, (z, first, nodes), group, paths.chunks_mut(path_bytes));
+                    for (p, path) in group.iter().zip(paths.chunks_mut(path_bytes)) {
+                        if z < t && let Some(sibling) = pick(n, first, nodes, (p >> z) ^ 1) {
+                            path[z as usize * n..][..n].copy_from_slice(sibling);
+                        }
                     }
                 });
                 done += group.len();
@@ -117,19 +119,4 @@ fn lower_paths(key: &SecretKey, t: u32, positions: &[u32]) -> Vec<u8> {
         });
     });
     paths
-}
-
-/// Copies to each position's path its sibling at height `z`, if this run of nodes has it.
-fn take_siblings<'p>(
-    n: usize,
-    (z, first, nodes): (u32, u32, &[u8]),
-    positions: &[u32],
-    paths: impl Iterator<Item = &'p mut [u8]>,
-) {
-    for (p, path) in positions.iter().zip(paths) {
-        let place = ((p >> z) ^ 1).wrapping_sub(first);
-        if let Some(sibling) = nodes.chunks_exact(n).nth(place as usize) {
-            path[z as usize * n..][..n].copy_from_slice(sibling);
-        }
-    }
 }

@@ -1,26 +1,12 @@
 //! Every kernel against the crate `kupyna`.
 
 use hbs_kupyna::kernels;
-use hbs_lanes::testing::{check_digest, check_kernels, hash_lanes, test_bytes};
-use hbs_lanes::{Cpu, Family, LaneHash, Secrecy, Visitor, Word};
-use kupyna::Digest;
-
-fn oracle<D: Digest>(message: &[u8]) -> Vec<u8> {
-    D::digest(message).to_vec()
-}
-
-fn visit_all(family: impl Family, visitor: impl Visitor + Copy) {
-    for cpu in Cpu::all() {
-        for secrecy in [Secrecy::Secret, Secrecy::Public] {
-            family.wide(cpu, secrecy, visitor);
-            family.serial(cpu, secrecy, visitor);
-        }
-    }
-}
+use hbs_lanes::testing::{check_digest, check_kernels, digest_of, hash_lanes, visit_kernels};
+use hbs_lanes::{LaneHash, Visitor, Word};
 
 #[test]
 fn kupyna256() {
-    let oracle = oracle::<kupyna::Kupyna256>;
+    let oracle = digest_of::<kupyna::Kupyna256>;
     check_kernels(&kernels::Kupyna256, oracle);
     check_digest(hbs_kupyna::Kupyna256::with_cpu, 64, oracle);
     check_digest(kernels::SecretKupyna256::with_cpu, 64, oracle);
@@ -28,12 +14,12 @@ fn kupyna256() {
 
 #[test]
 fn kupyna384() {
-    check_digest(hbs_kupyna::Kupyna384::with_cpu, 128, oracle::<kupyna::Kupyna384>);
+    check_digest(hbs_kupyna::Kupyna384::with_cpu, 128, digest_of::<kupyna::Kupyna384>);
 }
 
 #[test]
 fn kupyna512() {
-    let oracle = oracle::<kupyna::Kupyna512>;
+    let oracle = digest_of::<kupyna::Kupyna512>;
     check_kernels(&kernels::Kupyna512, oracle);
     check_digest(hbs_kupyna::Kupyna512::with_cpu, 128, oracle);
     check_digest(kernels::SecretKupyna512::with_cpu, 128, oracle);
@@ -41,7 +27,6 @@ fn kupyna512() {
 
 /// Columns whose sum with Q's constant just carries, or just fails to, through each count of
 /// bytes. The digests are cut to every length.
-#[derive(Clone, Copy)]
 struct Carries(fn(&[u8]) -> Vec<u8>);
 
 impl Visitor for Carries {
@@ -62,27 +47,6 @@ impl Visitor for Carries {
 
 #[test]
 fn the_constant_of_q_carries_and_digests_may_be_cut() {
-    visit_all(kernels::Kupyna256, Carries(oracle::<kupyna::Kupyna256>));
-    visit_all(kernels::Kupyna512, Carries(oracle::<kupyna::Kupyna512>));
-}
-
-/// Three blocks, absorbed in two parts that meet at each offset in turn.
-#[derive(Clone, Copy)]
-struct Splits(fn(&[u8]) -> Vec<u8>);
-
-impl Visitor for Splits {
-    fn visit<H: LaneHash>(self, hash: H) {
-        let message = |lane| test_bytes(lane as u64, 3 * H::BLOCK);
-        let messages: Vec<_> = (0..H::Word::LANES).map(message).collect();
-        let expected: Vec<_> = messages.iter().map(|message| self.0(message)).collect();
-        for at in 0..=3 * H::BLOCK {
-            assert_eq!(hash_lanes(&hash, &messages, at, H::OUTPUT), expected, "split at {at}");
-        }
-    }
-}
-
-#[test]
-fn messages_may_be_split_anywhere() {
-    visit_all(kernels::Kupyna256, Splits(oracle::<kupyna::Kupyna256>));
-    visit_all(kernels::Kupyna512, Splits(oracle::<kupyna::Kupyna512>));
+    visit_kernels(&kernels::Kupyna256, |_| Carries(digest_of::<kupyna::Kupyna256>));
+    visit_kernels(&kernels::Kupyna512, |_| Carries(digest_of::<kupyna::Kupyna512>));
 }

@@ -24,6 +24,7 @@
 #![no_std]
 #![allow(unsafe_code)]
 
+mod absorber;
 mod block_cipher;
 mod cpu;
 mod hash;
@@ -53,9 +54,10 @@ pub mod x86;
 pub use cpu::{Backend, Cpu, Feature};
 #[doc(hidden)]
 pub use {
+    absorber::{Absorber, Midstate},
     block_cipher::{LaneCipher, Rounds, crypt_batch, crypt_block},
     digest,
-    hash::{Absorber, Family, Form, LaneHash, Midstate, Secrecy, Visitor},
+    hash::{Family, Form, LaneHash, Secrecy, Visitor},
     hasher::Hasher,
     portable::{Scalar8, Scalar32, Scalar64, Scalar128},
     quad::{Quad, RotateEach},

@@ -1,8 +1,10 @@
-//! One routine that compares every kernel of a hash with an oracle.
+//! Routines that compare every kernel of a hash or cipher with an oracle.
 
 extern crate alloc;
 
 use alloc::{vec, vec::Vec};
+
+use cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt, Key, KeySizeUser};
 
 use crate::{
     Absorber, Cpu, Family, LaneHash, Midstate, Secrecy, Token, Visitor, Word, Words, load_lane,
@@ -21,15 +23,25 @@ pub fn test_bytes(seed: u64, len: usize) -> Vec<u8> {
     (0..len).map(next).collect()
 }
 
-/// Asserts that each kernel of `family` that runs here agrees with `oracle` in every lane, at
-/// every length up to three blocks. The oracle's digest has at most 64 bytes.
-pub fn check_kernels(family: &impl Family, oracle: impl Fn(&[u8]) -> Vec<u8>) {
+/// The digest of `D`, as an oracle.
+pub fn digest_of<D: digest::Digest>(message: &[u8]) -> Vec<u8> {
+    D::digest(message).to_vec()
+}
+
+/// Shows each kernel of `family` that runs here to a visitor, which `new` makes for its `Cpu`.
+pub fn visit_kernels<V: Visitor>(family: &impl Family, new: impl Fn(Cpu) -> V) {
     for cpu in Cpu::all() {
         for secrecy in [Secrecy::Secret, Secrecy::Public] {
-            family.wide(cpu, secrecy, Check { cpu, oracle: &oracle });
-            family.serial(cpu, secrecy, Check { cpu, oracle: &oracle });
+            family.wide(cpu, secrecy, new(cpu));
+            family.serial(cpu, secrecy, new(cpu));
         }
     }
+}
+
+/// Asserts that each kernel of `family` agrees with `oracle` in every lane: at every length up to
+/// three blocks, and with the longest split at every offset. The digest has at most 64 bytes.
+pub fn check_kernels(family: &impl Family, oracle: impl Fn(&[u8]) -> Vec<u8>) {
+    visit_kernels(family, |cpu| Check { cpu, oracle: &oracle });
 }
 
 struct Check<'a> {
@@ -41,11 +53,15 @@ impl Visitor for Check<'_> {
     fn visit<H: LaneHash>(self, hash: H) {
         let lanes = H::Word::LANES;
         assert!(lanes <= crate::MAX_LANES && lanes.is_power_of_two());
-        for len in 0..=(3 * H::BLOCK).max(100) {
+        let longest = (3 * H::BLOCK).max(100);
+        for len in 0..=longest {
             let messages: Vec<_> = (0..lanes).map(|i| test_bytes((len + i) as u64, len)).collect();
             let expected: Vec<_> = messages.iter().map(|message| (self.oracle)(message)).collect();
-            let found = hash_lanes(&hash, &messages, len * len / 7 % (len + 1), expected[0].len());
-            assert_eq!(found, expected, "{len} bytes in {lanes} lanes on {}", self.cpu);
+            let any = len * len / 7 % (len + 1);
+            for at in if len == longest { 0..=len } else { any..=any } {
+                let found = hash_lanes(&hash, &messages, at, expected[0].len());
+                assert_eq!(found, expected, "{len} bytes split at {at}, on {}", self.cpu);
+            }
         }
     }
 }
@@ -103,5 +119,29 @@ pub fn check_digest<D: digest::FixedOutput>(
             let split = new(cpu).chain(head).chain(tail).finalize_fixed();
             assert_eq!(split[..], whole, "split at {at} on {cpu}");
         }
+    }
+}
+
+/// Asserts that `oracle` gives a known answer, of key, plaintext and ciphertext in hex, and that a
+/// `cipher` type agrees with it both ways on every backend, over two batches and a remainder.
+pub fn check_cipher<C: KeySizeUser + BlockCipherEncrypt + BlockCipherDecrypt>(
+    new: fn(&Key<C>, Cpu) -> C,
+    oracle: impl Fn(&[u8], &[u8]) -> Vec<u8>,
+    known: [&str; 3],
+) {
+    let [key, plain, cipher] = known.map(|text| hex::decode(text).expect("hex"));
+    assert_eq!(oracle(&key, &plain), cipher);
+    for (cpu, seed) in Cpu::all().flat_map(|cpu| (0..8).map(move |seed| (cpu, seed))) {
+        let key = test_bytes(seed, key.len());
+        let keyed = new(key[..].try_into().expect("the size of a key"), cpu);
+        let block = |i| Block::<C>::try_from(&test_bytes(seed + i, plain.len())[..]);
+        let plain: Vec<_> = (0..35).map(|i| block(i).expect("the size of a block")).collect();
+        let mut blocks = vec![Block::<C>::default(); plain.len()];
+        keyed.encrypt_blocks_b2b(&plain, &mut blocks).expect("as many blocks");
+        for (plain, found) in plain.iter().zip(&blocks) {
+            assert_eq!(found[..], oracle(&key, plain), "on {cpu}");
+        }
+        keyed.decrypt_blocks(&mut blocks);
+        assert_eq!(blocks, plain, "on {cpu}");
     }
 }

@@ -1,7 +1,7 @@
 //! Every backend against a literal reading of the standard, and that against its vectors.
 
-use cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt, Key, KeyInit};
-use hbs_lanes::testing::test_bytes;
+use cipher::KeyInit;
+use hbs_lanes::testing::check_cipher as check;
 use hbs_lea::*;
 
 const DELTA: [u32; 8] = [
@@ -34,28 +34,6 @@ fn lea(key: &[u8], block: &[u8]) -> Vec<u8> {
         ];
     }
     x.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-/// Checks a known answer, then both directions on every backend: two batches and a remainder.
-fn check<C>(new: fn(&Key<C>, Cpu) -> C, oracle: impl Fn(&[u8], &[u8]) -> Vec<u8>, known: [&str; 3])
-where
-    C: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt,
-{
-    let [key, plain, cipher] = known.map(|text| hex::decode(text).unwrap());
-    assert_eq!(oracle(&key, &plain), cipher);
-    for (cpu, seed) in Cpu::all().flat_map(|cpu| (0..8).map(move |seed| (cpu, seed))) {
-        let key = test_bytes(seed, key.len());
-        let keyed = new(key[..].try_into().unwrap(), cpu);
-        let block = |i| Block::<C>::try_from(&test_bytes(seed + i, plain.len())[..]).unwrap();
-        let plain: Vec<_> = (0..35).map(block).collect();
-        let mut blocks = vec![Block::<C>::default(); plain.len()];
-        keyed.encrypt_blocks_b2b(&plain, &mut blocks).unwrap();
-        for (plain, found) in plain.iter().zip(&blocks) {
-            assert_eq!(found[..], oracle(&key, plain), "on {cpu}");
-        }
-        keyed.decrypt_blocks(&mut blocks);
-        assert_eq!(blocks, plain, "on {cpu}");
-    }
 }
 
 const KEY: &str = "0f1e2d3c4b5a69788796a5b4c3d2e1f0f0e1d2c3b4a5968778695a4b3c2d1e0f";

@@ -1,9 +1,11 @@
 //! The one lane scheduler: it turns batches of any size into steps of a kernel.
 
 mod chains;
+mod leaves;
 mod nodes;
 
-pub(crate) use chains::{Capture, MAX_CHAINS};
+pub(crate) use chains::MAX_CHAINS;
+pub(crate) use leaves::Capture;
 pub use nodes::Opening;
 
 use crate::tweakable::{ChainHash, NodeHash};

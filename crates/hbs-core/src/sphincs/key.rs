@@ -8,7 +8,7 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 use super::SphincsSet;
 #[cfg(feature = "alloc")]
 use crate::Signature;
-use crate::verify::Nodes;
+use crate::set::Nodes;
 use crate::{Compute, Error, Message, Options, VerifyingKey, random};
 
 /// A secret key of the set `P`. It has no state, and can sign 2^64 messages.

@@ -9,7 +9,8 @@ pub use key::SigningKey;
 use scheme::{Scheme, SphincsHash};
 
 use crate::ParameterSet;
-use crate::verify::{Sealed, Verify};
+use crate::set::Sealed;
+use crate::verify::Verify;
 
 /// A parameter set, with the names of FIPS 205, table 2.
 ///
@@ -116,7 +117,7 @@ macro_rules! sphincs_sets {
         #[doc(hidden)]
         pub static SETS: &[$crate::internal::Named<&$crate::internal::SphincsScheme>] = &[$(
             $crate::internal::Named {
-                info: $crate::Info::new(
+                info: $crate::internal::Info::new(
                     $name, $family, $crate::Standing::$standing, $bits, concat!("" $(, $warning)?),
                 ),
                 scheme: <$alias as $crate::sphincs::SphincsSet>::SCHEME,

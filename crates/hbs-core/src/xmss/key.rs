@@ -5,8 +5,8 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
-use super::XmssSet;
-use super::signer::{Secret, Settings, Signer};
+use super::signer::{Secret, Signer};
+use super::{Settings, XmssSet};
 use crate::state::Store;
 use crate::{Error, Message, Options, Signature, VerifyingKey, random};
 

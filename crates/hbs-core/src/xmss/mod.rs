@@ -9,6 +9,8 @@ mod cache;
 mod key;
 pub(crate) mod scheme;
 #[cfg(feature = "alloc")]
+mod settings;
+#[cfg(feature = "alloc")]
 pub(crate) mod signer;
 #[cfg(feature = "alloc")]
 mod tree;
@@ -19,10 +21,11 @@ use core::marker::PhantomData;
 pub use key::{SecretKey, SigningKey};
 use scheme::{Scheme, XmssHash};
 #[cfg(feature = "alloc")]
-pub use signer::Settings;
+pub use settings::Settings;
 
+use crate::set::Sealed;
 use crate::tweakable::TweakableHash;
-use crate::verify::{Sealed, Verify};
+use crate::verify::Verify;
 use crate::{Error, ParameterSet, VerifyingKey};
 
 /// One tree of `HEIGHT` (1 to 30) over the hash layer `H`, with values of `N` bytes.
@@ -143,7 +146,7 @@ macro_rules! xmss_sets {
             const fn named<P: $crate::xmss::XmssSet>(
                 name: &'static str,
             ) -> $crate::internal::Named<&'static $crate::internal::XmssScheme> {
-                let info = $crate::Info::new(name, $family, $crate::Standing::$standing, $bits, $warning);
+                let info = $crate::internal::Info::new(name, $family, $crate::Standing::$standing, $bits, $warning);
                 $crate::internal::Named { info, scheme: P::SCHEME }
             }
 

@@ -13,10 +13,11 @@ use std::path::{Path, PathBuf};
 
 use hmac::Mac;
 
-use super::{Authenticator, Store, TAG_BYTES, Unused};
+use super::{Store, Unused};
 use crate::Error;
 use crate::disk::{Access, Draft, step};
 use crate::error::About;
+use crate::mac::{Authenticator, TAG_BYTES};
 
 pub(crate) const MAGIC: &[u8] = b"HBSIG STATE\0";
 const VERSION: u8 = 1;

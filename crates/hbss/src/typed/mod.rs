@@ -122,7 +122,7 @@ impl<P, B> fmt::Debug for VerifyingKey<P, B> {
 }
 
 with_alloc! {
-    pub use owned::{BudgetedKey, Signature};
+    pub use owned::BudgetedKey;
 }
 
 #[cfg(feature = "alloc")]

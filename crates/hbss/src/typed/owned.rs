@@ -1,14 +1,13 @@
 //! The part of the typed surface that allocates, with the traits of `signature`.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
 use hbs_core::state::Store;
-use hbs_core::{Error, Message, Options, signature};
+use hbs_core::{Error, Message, Options, Signature, signature};
 
 use super::{SigningKey, VerifyingKey};
 use crate::dynamic::BudgetedSigner;
-use crate::verify::is_possible_length;
 use crate::{ReadAt, Set, TreeSet};
 
 impl<P: Set> SigningKey<P> {
@@ -24,7 +23,7 @@ impl<P: Set> SigningKey<P> {
         message: impl Message,
         options: &Options<'_>,
     ) -> Result<Signature<P>, Error> {
-        self.0.sign(message, options).map(Signature::new)
+        self.0.sign(message, options).map(Signature::of_signer)
     }
 
     /// A signer that counts in `store`, and stops at the capacity for 256 bits.
@@ -68,7 +67,7 @@ impl<P: Set, S: Store> BudgetedKey<P, S> {
         message: impl Message,
         options: &Options<'_>,
     ) -> Result<Signature<P>, Error> {
-        self.0.sign(message, options).map(Signature::new)
+        self.0.sign(message, options).map(Signature::of_signer)
     }
 }
 
@@ -81,64 +80,5 @@ impl<P: Set, S: Store> signature::Signer<Signature<P>> for BudgetedKey<P, S> {
 impl<P, S> fmt::Debug for BudgetedKey<P, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// The bytes of a signature of the set `P`, of a possible length. They have no header.
-pub struct Signature<P>(Box<[u8]>, PhantomData<fn() -> P>);
-
-impl<P> Signature<P> {
-    fn new(bytes: impl Into<Box<[u8]>>) -> Self {
-        Self(bytes.into(), PhantomData)
-    }
-
-    /// The bytes.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl<P: Set> TryFrom<&[u8]> for Signature<P> {
-    type Error = Error;
-
-    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
-        let fits = is_possible_length(P::PARAMS, bytes.len());
-        fits.then(|| Self::new(bytes)).ok_or(Error::InvalidSignature)
-    }
-}
-
-impl<P> From<Signature<P>> for Box<[u8]> {
-    fn from(signature: Signature<P>) -> Self {
-        signature.0
-    }
-}
-
-impl<P: Set> signature::SignatureEncoding for Signature<P> {
-    type Repr = Box<[u8]>;
-}
-
-impl<P> AsRef<[u8]> for Signature<P> {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl<P> Clone for Signature<P> {
-    fn clone(&self) -> Self {
-        Self::new(self.as_bytes())
-    }
-}
-
-impl<P> PartialEq for Signature<P> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<P> Eq for Signature<P> {}
-
-impl<P> fmt::Debug for Signature<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Signature({} bytes)", self.0.len())
     }
 }

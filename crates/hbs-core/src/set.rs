@@ -1,0 +1,52 @@
+//! What every parameter set has as a type.
+
+use crate::verify::Verify;
+
+pub trait Sealed {}
+
+/// A SPHINCS+ or XMSS set: [`Sphincs`](crate::sphincs::Sphincs), [`Xmss`](crate::xmss::Xmss) or
+/// [`XmssMt`](crate::xmss::XmssMt).
+pub trait ParameterSet: Sealed + 'static {
+    /// The size of a seed.
+    const SEED_BYTES: usize;
+    /// The size of a public key.
+    const PUBLIC_KEY_BYTES: usize;
+    /// The size of a signature.
+    const SIGNATURE_BYTES: usize;
+
+    #[doc(hidden)]
+    type Nodes<const K: usize>: Nodes;
+    #[doc(hidden)]
+    const VERIFIER: &'static dyn Verify;
+}
+
+/// Some hash values in a row.
+pub trait Nodes: Copy + Eq + Send + Sync + Unpin + 'static {
+    const ZERO: Self;
+    fn bytes(&self) -> &[u8];
+    fn bytes_mut(&mut self) -> &mut [u8];
+}
+
+impl<const N: usize, const K: usize> Nodes for [[u8; N]; K] {
+    const ZERO: Self = [[0; N]; K];
+
+    fn bytes(&self) -> &[u8] {
+        self.as_flattened()
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        self.as_flattened_mut()
+    }
+}
+
+/// What a `Signature` needs of its set, which may be one of HBSS.
+pub trait SignatureLengths {
+    /// Whether some message could have a signature of `len` bytes.
+    fn is_possible_length(len: usize) -> bool;
+}
+
+impl<P: ParameterSet> SignatureLengths for P {
+    fn is_possible_length(len: usize) -> bool {
+        len == P::SIGNATURE_BYTES
+    }
+}

@@ -1,0 +1,100 @@
+//! The typed public key.
+
+use core::fmt;
+
+use crate::set::Nodes;
+use crate::{Compute, Error, Message, Options, ParameterSet};
+
+/// A public key of the set `P`. It needs no allocator.
+pub struct VerifyingKey<P: ParameterSet> {
+    bytes: P::Nodes<2>,
+    compute: Compute,
+}
+
+impl<P: ParameterSet> VerifyingKey<P> {
+    /// Reads `PK.seed ‖ PK.root` of a SPHINCS+ set, or `root ‖ PUB_SEED` of an XMSS set.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Error::check_length("public key", P::PUBLIC_KEY_BYTES, bytes.len())?;
+        let mut key = Self { bytes: Nodes::ZERO, compute: Compute::new() };
+        key.bytes.bytes_mut().copy_from_slice(bytes);
+        Ok(key)
+    }
+
+    /// What `from_bytes` reads.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bytes.bytes()
+    }
+
+    /// The same key on other kernels.
+    #[must_use]
+    pub fn with_compute(self, compute: Compute) -> Self {
+        Self { compute, ..self }
+    }
+
+    /// Verifies a signature of a message of any size.
+    ///
+    /// A signature of the wrong length is [`Error::InvalidSignature`], like any other bad one.
+    pub fn verify_with(
+        &self,
+        mut message: impl Message,
+        signature: &[u8],
+        options: &Options<'_>,
+    ) -> Result<(), Error> {
+        P::VERIFIER.verify((self.compute, self.as_bytes()), &mut message, signature, options)
+    }
+
+    /// Verifies pairs of message and signature, and answers for each in order. This is faster than
+    /// one at a time, because the parts that are serial in one signature run side by side.
+    #[cfg(feature = "alloc")]
+    pub fn verify_batch<'s, M: Message>(
+        &self,
+        signed: impl IntoIterator<Item = (M, &'s [u8])>,
+        options: &Options<'_>,
+    ) -> alloc::vec::Vec<Result<(), Error>> {
+        let claims = signed.into_iter().map(|(mut message, signature)| {
+            P::VERIFIER.claim(self.as_bytes(), &mut message, signature, options)
+        });
+        P::VERIFIER.decide_batch((self.compute, self.as_bytes()), claims)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<P: ParameterSet> signature::Verifier<crate::Signature<P>> for VerifyingKey<P> {
+    fn verify(&self, message: &[u8], signature: &crate::Signature<P>) -> signature::Result<()> {
+        Ok(self.verify_with(message, signature.as_ref(), &Options::new())?)
+    }
+}
+
+impl<P: ParameterSet> TryFrom<&[u8]> for VerifyingKey<P> {
+    type Error = Error;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes(bytes)
+    }
+}
+
+impl<P: ParameterSet> AsRef<[u8]> for VerifyingKey<P> {
+    fn as_ref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl<P: ParameterSet> Clone for VerifyingKey<P> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<P: ParameterSet> PartialEq for VerifyingKey<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+impl<P: ParameterSet> Eq for VerifyingKey<P> {}
+
+impl<P: ParameterSet> fmt::Debug for VerifyingKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "VerifyingKey({:02x?})", self.as_bytes())
+    }
+}

@@ -3,6 +3,8 @@
 mod constant_time;
 mod interop;
 mod kat;
+mod limits;
+mod stack;
 mod vectors;
 
 use std::path::{Path, PathBuf};
@@ -39,6 +41,18 @@ enum Task {
         #[arg(hide = true)]
         inside: Option<constant_time::Inside>,
     },
+    /// Measure the stack that signing takes, and what it leaves there; needs Linux
+    Stack {
+        /// The size of the thread that every set must fit
+        #[arg(long, default_value = "128")]
+        kib: usize,
+    },
+    /// Run the program on 4 GiB and on 10,000 files, in 256 MiB: about ten minutes; needs Linux
+    Limits {
+        /// A release build of hbsig
+        #[arg(long, default_value = "target/release/hbsig")]
+        program: PathBuf,
+    },
     /// Exchange keys and signatures with OpenSSL, Bouncy Castle and Botan
     Interop(interop::Args),
 }
@@ -72,6 +86,8 @@ fn main() -> anyhow::Result<ExitCode> {
         Task::Features => report("features")?,
         Task::Papers => report("papers")?,
         Task::Ct { inside } => constant_time::run(inside)?,
+        Task::Stack { kib } => stack::run(kib << 10)?,
+        Task::Limits { program } => limits::run(&program).map(|()| true)?,
         Task::Interop(args) => interop::run(&args)?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -32,7 +32,11 @@ pub struct Chain<B> {
 
 impl<B: ReadAt> Chain<B> {
     /// Checks the links in `bytes`, starting from `anchor`, the key of epoch 0.
-    pub fn from_bytes(anchor: PublicKey<B>, mut bytes: &[u8], limits: Limits) -> Result<Self, Error> {
+    pub fn from_bytes(
+        anchor: PublicKey<B>,
+        mut bytes: &[u8],
+        limits: Limits,
+    ) -> Result<Self, Error> {
         Self::parse(anchor, limits, &mut |out| {
             let len = out.len().min(bytes.len());
             out[..len].copy_from_slice(&bytes[..len]);
@@ -124,7 +128,9 @@ impl<B: ReadAt> Chain<B> {
                 Err(Error::InvalidSignature) => return Err(Error::InvalidChain),
                 result => result?,
             };
-            chain.links.push(Link { key: PublicKey::new(params, key)?.with_compute(compute), digest });
+            chain
+                .links
+                .push(Link { key: PublicKey::new(params, key)?.with_compute(compute), digest });
         }
         Ok(chain)
     }

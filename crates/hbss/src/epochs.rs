@@ -57,7 +57,8 @@ impl Epochs {
         sink: Sink<'_>,
         progress: Progress<'_>,
     ) -> Result<(), Error> {
-        let previous = epoch.checked_sub(1).ok_or(Error::InvalidParameters("links count from 1"))?;
+        let previous =
+            epoch.checked_sub(1).ok_or(Error::InvalidParameters("links count from 1"))?;
         let params = self.origin.params();
         self.select(previous)?.prepare(progress);
         let next = self.derive(Self::successor_params(params), epoch)?;
@@ -120,17 +121,18 @@ impl Epochs {
 
     fn derive(&self, params: Params, epoch: u32) -> Result<SecretKey, Error> {
         let (origin, n) = (&self.origin, params.n());
-        let load =
-            |seed: &[u8]| SecretKey::from_seed(params, seed, origin.limits, origin.instance.compute);
+        let load = |seed: &[u8]| {
+            SecretKey::from_seed(params, seed, origin.limits, origin.instance.compute)
+        };
         if epoch == 0 {
             return load(origin.seed());
         }
         let (key, rest) = origin.seed().split_at(n);
         let prefix = [&Domain::EpochSeed.of(params), rest, &epoch.to_be_bytes()];
         let fill = |seed: &mut [u8]| {
-            (0u8..).zip(seed.chunks_exact_mut(n)).try_for_each(|(c, part)| {
-                messages::hmac::<Sha512>(key, &prefix, &mut &[c], part)
-            })
+            (0u8..)
+                .zip(seed.chunks_exact_mut(n))
+                .try_for_each(|(c, part)| messages::hmac::<Sha512>(key, &prefix, &mut &[c], part))
         };
         scrub_after(|| with_seed(3 * n, fill, load))
     }

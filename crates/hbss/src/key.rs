@@ -13,12 +13,13 @@ use crate::params::MAX_N;
 use crate::positions::{Positions, Request};
 use crate::{Limits, Params, Variant, paths};
 
-with_alloc! {
-    use alloc::{vec, vec::Vec};
+#[cfg(feature = "alloc")]
+use alloc::{vec, vec::Vec};
 
-    use crate::cache::Cache;
-    use crate::{checkpoints, tree};
-}
+#[cfg(feature = "alloc")]
+use crate::cache::Cache;
+#[cfg(feature = "alloc")]
+use crate::{checkpoints, tree};
 
 /// A secret key. It is wiped on drop.
 ///

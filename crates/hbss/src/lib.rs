@@ -39,39 +39,43 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-/// Keeps its items only where there is an allocator.
-macro_rules! with_alloc {
-    ($($item:item)*) => { $(#[cfg(feature = "alloc")] $item)* };
-}
-
+#[cfg(feature = "alloc")]
+mod budget;
+#[cfg(feature = "alloc")]
+mod cache;
 mod capacity;
+#[cfg(feature = "alloc")]
+mod chain;
+#[cfg(feature = "alloc")]
+mod checkpoints;
+#[cfg(feature = "alloc")]
+mod epochs;
+#[cfg(feature = "alloc")]
+mod extending;
 mod hashes;
 mod key;
 mod limits;
+#[cfg(feature = "alloc")]
+mod monitor;
 mod name;
 mod params;
 mod paths;
 mod positions;
 mod read_at;
 mod sets;
+#[cfg(feature = "alloc")]
+mod table;
+#[cfg(feature = "alloc")]
+mod tree;
 mod typed;
 mod verify;
+#[cfg(feature = "alloc")]
+mod work;
 
-with_alloc! {
-    mod budget;
-    mod cache;
-    mod chain;
-    mod checkpoints;
-    mod epochs;
-    mod extending;
-    mod monitor;
-    mod table;
-    mod tree;
-    mod work;
-
-    pub use hbs_core::{Signature, state};
-    pub use typed::BudgetedKey;
-}
+#[cfg(feature = "alloc")]
+pub use hbs_core::{Signature, state};
+#[cfg(feature = "alloc")]
+pub use typed::BudgetedKey;
 
 pub use hbs_core::{Backend, Compute, Cpu, Error, Message, Options, Pieces, rand_core, signature};
 #[cfg(feature = "std")]
@@ -103,17 +107,21 @@ pub mod dynamic {
     pub use crate::key::SecretKey;
     pub use crate::verify::PublicKey;
 
-    with_alloc! {
-        pub use crate::budget::BudgetedSigner;
-        pub use crate::chain::Chain;
-        pub use crate::extending::{ExtendingSigner, LinkStore};
-        pub use crate::monitor::Monitor;
-        pub use crate::work::{Progress, Sink};
+    #[cfg(feature = "alloc")]
+    pub use crate::budget::BudgetedSigner;
+    #[cfg(feature = "alloc")]
+    pub use crate::chain::Chain;
+    #[cfg(feature = "alloc")]
+    pub use crate::extending::{ExtendingSigner, LinkStore};
+    #[cfg(feature = "alloc")]
+    pub use crate::monitor::Monitor;
+    #[cfg(feature = "alloc")]
+    pub use crate::work::{Progress, Sink};
 
-        /// Signing that counts nothing, for the known answers.
-        #[doc(hidden)]
-        pub mod hazmat {
-            pub use crate::epochs::Epochs;
-        }
+    /// Signing that counts nothing, for the known answers.
+    #[doc(hidden)]
+    #[cfg(feature = "alloc")]
+    pub mod hazmat {
+        pub use crate::epochs::Epochs;
     }
 }

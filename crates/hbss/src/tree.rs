@@ -107,13 +107,19 @@ fn lower_paths(key: &SecretKey, t: u32, positions: &[u32]) -> Vec<u8> {
             let mut done = 0;
             for group in positions.chunk_by(|&a, &b| subtree_of(a) == subtree_of(b)) {
                 let paths = &mut paths[done * path_bytes..];
-                subtree(t, subtree_of(group[0])).build(engine, scheduler, &mut |z, first, nodes| {
-                    for (p, path) in group.iter().zip(paths.chunks_mut(path_bytes)) {
-                        if z < t && let Some(sibling) = pick(n, first, nodes, (p >> z) ^ 1) {
-                            path[z as usize * n..][..n].copy_from_slice(sibling);
+                subtree(t, subtree_of(group[0])).build(
+                    engine,
+                    scheduler,
+                    &mut |z, first, nodes| {
+                        for (p, path) in group.iter().zip(paths.chunks_mut(path_bytes)) {
+                            if z < t
+                                && let Some(sibling) = pick(n, first, nodes, (p >> z) ^ 1)
+                            {
+                                path[z as usize * n..][..n].copy_from_slice(sibling);
+                            }
                         }
-                    }
-                });
+                    },
+                );
                 done += group.len();
             }
         });

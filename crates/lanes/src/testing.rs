@@ -5,6 +5,7 @@ extern crate alloc;
 use alloc::{vec, vec::Vec};
 
 use cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt, Key, KeySizeUser};
+use rand_core::{TryCryptoRng, TryRng};
 
 use crate::{
     Absorber, Cpu, Family, LaneHash, Midstate, Secrecy, Token, Visitor, Word, Words, load_lane,
@@ -145,3 +146,24 @@ pub fn check_cipher<C: KeySizeUser + BlockCipherEncrypt + BlockCipherDecrypt>(
         assert_eq!(blocks, plain, "on {cpu}");
     }
 }
+
+/// A random source that always fails.
+pub struct BrokenRng;
+
+impl TryRng for BrokenRng {
+    type Error = core::fmt::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Err(core::fmt::Error)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Err(core::fmt::Error)
+    }
+
+    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Self::Error> {
+        Err(core::fmt::Error)
+    }
+}
+
+impl TryCryptoRng for BrokenRng {}

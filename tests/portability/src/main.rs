@@ -5,7 +5,6 @@
 mod cases;
 mod primitives;
 mod schemes;
-mod stack;
 
 use std::process::ExitCode;
 
@@ -13,10 +12,9 @@ use hbs_core::{Backend, Cpu, Feature};
 use sha2::{Digest, Sha256};
 
 const USAGE: &str = "\
-usage: hbs-portability [--require TEXT]... [--only TEXT] [--stack KIB | --print]
+usage: hbs-portability [--require TEXT]... [--only TEXT] [--print]
   --require TEXT  fail unless the name of some Cpu that ran contains TEXT
   --only TEXT     run only on each Cpu whose name contains TEXT
-  --stack KIB     instead, sign and verify with the largest sets in threads of that size
   --print         instead, print the table for src/digests.txt";
 
 /// A line for each case: a SHA-256 digest and a name. Make it with `--print`, and only where the
@@ -53,7 +51,6 @@ impl Case {
 struct Arguments {
     required: Vec<String>,
     only: String,
-    stack_bytes: Option<usize>,
     print: bool,
 }
 
@@ -64,9 +61,6 @@ impl Arguments {
             match word.as_str() {
                 "--require" => all.required.push(words.next()?),
                 "--only" => all.only = words.next()?,
-                "--stack" => {
-                    all.stack_bytes = Some(words.next()?.parse::<usize>().ok()?.checked_mul(1024)?);
-                }
                 "--print" => all.print = true,
                 _ => return None,
             }
@@ -93,15 +87,13 @@ fn gfni_inverts(cpu: Cpu) -> bool {
 /// Runs the cases and reports. It is true if some ran and none failed.
 fn check(arguments: &Arguments) -> bool {
     let cpus: Vec<_> = Cpu::all().filter(|cpu| cpu.to_string().contains(&arguments.only)).collect();
-    let cases =
-        if arguments.stack_bytes.is_some() { stack::LARGEST.to_vec() } else { cases::all() };
     let (mut passed, mut failed) = (0, 0);
     for &cpu in &cpus {
         println!("{cpu}");
         // Less GFNI, AVX-512 has other kernels only for two hashes, and an emulator is slow.
         let repeats = cpu.backend() == Backend::Avx512 && cpu != Cpu::detect();
         let inverts = gfni_inverts(Cpu::detect());
-        for case in &cases {
+        for case in cases::all() {
             let of = |hash| case.name.to_lowercase().contains(hash);
             if repeats && !of("streebog") && !of("kupyna") {
                 continue;
@@ -111,11 +103,7 @@ fn check(arguments: &Arguments) -> bool {
                 println!("  SKIPPED {}: this processor's GF2P8AFFINEQB is wrong", case.name);
                 continue;
             }
-            let result = match arguments.stack_bytes {
-                Some(bytes) => stack::fits(case, cpu, bytes),
-                None => case.compare(cpu),
-            };
-            match result {
+            match case.compare(cpu) {
                 Ok(()) => passed += 1,
                 Err(reason) => {
                     println!("  FAILED {}: {reason}", case.name);

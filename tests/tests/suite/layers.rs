@@ -16,6 +16,7 @@ use hbsig::{
 use sha2::{Sha256, Sha512};
 use shake::{Shake128, Shake256};
 
+use crate::haraka::Haraka;
 use crate::{key, on, sign};
 
 type Toy<H, const N: usize> = Sphincs<H, N, 2, 2, 3, 5>;
@@ -110,9 +111,8 @@ sphincs! {
     kupyna: [24, 32] kupyna_sphincs::Kupyna => Kupyna<kupyna::Kupyna512>;
     hybrid: [32] kupyna_sphincs::Hybrid<false> => Hybrid<false>;
     hybrid_robust: [32] kupyna_sphincs::Hybrid<true> => Hybrid<true>;
-    // No library has Haraka with keyed constants, so its backends are compared with each other.
-    haraka: [16, 24, 32] sphincs::Haraka<false> => sphincs::Haraka<false>;
-    haraka_robust: [16, 24, 32] sphincs::Haraka<true> => sphincs::Haraka<true>;
+    haraka: [16, 24, 32] sphincs::Haraka<false> => Mixed<sphincs::Haraka<false>, Haraka<false>>;
+    haraka_robust: [16, 24, 32] sphincs::Haraka<true> => Mixed<sphincs::Haraka<true>, Haraka<true>>;
 }
 
 fn xmss_agree<Fast: XmssSet, Plain: XmssSet>() {

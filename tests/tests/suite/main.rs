@@ -1,13 +1,11 @@
 //! Checks across the crates. They share one program, since each would link all the kernels.
 
-mod api;
 mod batches;
+mod haraka;
 mod layers;
+mod named;
 mod peers;
-mod stack;
 mod tampering;
-mod winternitz;
-mod xmss;
 
 use hbs_core::sphincs::{SigningKey, SphincsSet};
 use hbs_core::{Compute, Cpu, Options};

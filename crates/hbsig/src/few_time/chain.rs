@@ -1,7 +1,8 @@
 //! `X.chain`: a header, and the links by which a key certifies its successors.
 //!
 //! Links are appended under a lock. They are deterministic, so whatever a crash cuts short, or a
-//! user deletes, is made again with the same bytes.
+//! user deletes, is made again with the same bytes. A power cut can leave zeros within a file, so
+//! the length of a link's signature stays zero until all the rest of the link is durable.
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
@@ -39,6 +40,8 @@ pub(crate) fn read(
     Ok(Chain::from_reader(public.anchor(compute)?, BufReader::new(file), settings.limits)?)
 }
 
+type WriteLink<'a> = &'a mut dyn FnMut(Sink<'_>) -> Result<(), hbs_core::Error>;
+
 pub(crate) struct ChainFile {
     path: PathBuf,
     params: Params,
@@ -73,8 +76,9 @@ impl ChainFile {
             }
             file.seek(SeekFrom::Start(at))?;
             file.read_exact(&mut length)?;
-            let end = at + 4 + u64::from(u32::from_be_bytes(length));
-            if length == [0; 4] || end > size {
+            let length = u64::from(u32::from_be_bytes(length));
+            let end = at + 4 + length;
+            if !(1..=self.params.max_signature_bytes()).contains(&length) || end > size {
                 break;
             }
             self.known = (self.known.0 + 1, end);
@@ -86,20 +90,32 @@ impl ChainFile {
         Ok(file)
     }
 
-    fn append(
-        &mut self,
-        epoch: u32,
-        write: &mut dyn FnMut(Sink<'_>) -> Result<(), hbs_core::Error>,
-    ) -> Result<(), Error> {
+    fn append(&mut self, epoch: u32, write: WriteLink<'_>) -> Result<(), Error> {
         let mut file = self.lock()?;
         if self.known.0 + 1 < epoch {
             return Err(Error::refused("the chain was cut while it was in use; sign again"));
         }
         if self.known.0 < epoch {
-            let written = write(&mut |piece| Ok(step(|| file.write_all(piece))?));
+            let written = self.write_link(&mut file, write);
             written.inspect_err(|_| drop(file.set_len(self.known.1)))?;
         }
         Ok(step(|| file.sync_data())?)
+    }
+
+    fn write_link(&self, file: &mut File, write: WriteLink<'_>) -> Result<(), hbs_core::Error> {
+        let (length_at, mut length) = (self.known.1 + self.params.public_key_bytes(), Vec::new());
+        let mut at = self.known.1;
+        write(&mut |piece| {
+            let within = |offset: u64| offset.saturating_sub(at).min(piece.len() as u64) as usize;
+            let (start, end) = (within(length_at), within(length_at + 4));
+            length.extend_from_slice(&piece[start..end]);
+            at += piece.len() as u64;
+            let parts = [&piece[..start], &[0; 4][..end - start], &piece[end..]];
+            Ok(step(|| parts.iter().try_for_each(|part| file.write_all(part)))?)
+        })?;
+        step(|| file.sync_data())?;
+        file.seek(SeekFrom::Start(length_at))?;
+        Ok(step(|| file.write_all(&length))?)
     }
 }
 
@@ -110,11 +126,7 @@ impl LinkStore for ChainFile {
         synced.about(&self.path).map(|()| self.known.0).map_err(Error::of_store)
     }
 
-    fn add_link(
-        &mut self,
-        epoch: u32,
-        write: &mut dyn FnMut(Sink<'_>) -> Result<(), hbs_core::Error>,
-    ) -> Result<(), hbs_core::Error> {
+    fn add_link(&mut self, epoch: u32, write: WriteLink<'_>) -> Result<(), hbs_core::Error> {
         self.append(epoch, write).about(&self.path).map_err(Error::of_store)
     }
 }

@@ -32,32 +32,42 @@ impl Signer {
         files: Option<Files>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let Secret { mut key, extendable, .. } = secret;
+        let Secret { mut key, bytes, extendable } = secret;
         let (params, block) = (key.params(), settings.xmss.chosen_block());
-        let (chain, next) = files.as_ref().map(|files| (files.chain.clone(), files.next)).unzip();
+        let chain = match &files {
+            _ if !extendable => None,
+            Some(files) => Some(ChainFile::open(files.chain.clone(), params)?),
+            None => {
+                let cause = "an extendable key signs only from its key file, beside its chain";
+                return Err(Error::refused(cause));
+            }
+        };
+        // Of the next signature, if one is left.
+        let epoch = files
+            .as_ref()
+            .map_or(Some(0), |files| files.next)
+            .map(|next| if extendable { next / (budget(params) - 1) } else { 0 });
         // The checkpoints of a chain variant are secret, so they are made anew and never stored.
         let has_tree = !params.variant().has_table();
         let cache = files.map(|files| files.cache).filter(|_| has_tree);
 
-        let epoch =
-            next.flatten().map(|next| if extendable { next / (budget(params) - 1) } else { 0 });
         let mut stored = cache.as_ref().and_then(|cache| load_cache(cache, params));
         let mut on_disk = stored.as_ref().map(|stored| stored.0);
         if let Some((_, nodes)) = stored.take_if(|stored| stored.0 == 0) {
             key.import_cache(nodes)?;
         } else if epoch == Some(0) {
-            stored = None;
             key.prepare(&mut settings.reporter());
-            cache
-                .iter()
-                .zip(key.export_cache())
-                .for_each(|(file, nodes)| save_cache(file, 0, nodes));
-            on_disk = Some(0);
+            // A damaged seed would otherwise spend the budget on signatures that are not valid.
+            if has_tree && !bytes.ends_with(&key.public_key()?) {
+                return Err(hbs_core::Error::InvalidKey.into());
+            }
+            if let (Some(file), Some(nodes)) = (&cache, key.export_cache()) {
+                save_cache(file, 0, nodes);
+            }
+            (stored, on_disk) = (None, Some(0));
         }
 
-        let counting = if extendable {
-            let cause = "an extendable key signs only from its key file, beside its chain";
-            let links = ChainFile::open(chain.ok_or_else(|| Error::refused(cause))?, params)?;
+        let counting = if let Some(links) = chain {
             let mut signer = ExtendingSigner::with_budget(*key, store, links, budget(params))?;
             if let Some((epoch, nodes)) = stored {
                 signer.import_cache(epoch, nodes)?;

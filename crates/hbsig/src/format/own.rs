@@ -28,7 +28,6 @@ fn split_name(body: &[u8]) -> Result<(&[u8], &[u8]), Error> {
 
 pub(crate) fn split_set(body: &[u8]) -> Result<(Set, &[u8]), Error> {
     let (name, rest) = split_name(body)?;
-    // A damaged length would put bytes of the key into the name, and so into the message.
     let name = str::from_utf8(name).ok().filter(|name| name.bytes().all(|b| b.is_ascii_graphic()));
     Ok((name.ok_or_else(|| Error::format("the name of the key's set is damaged"))?.parse()?, rest))
 }
@@ -57,7 +56,10 @@ pub(super) fn encode_secret(key: &SecretKey, share: &[u8; 16]) -> Zeroizing<Vec<
 }
 
 pub(super) fn decode_secret(body: &[u8], settings: &Settings) -> Result<SecretKey, Error> {
-    let (set, rest) = split_set(body)?;
+    // A damaged length puts bytes of the seed into the name, so that is not quoted.
+    split_name(body)?;
+    let unknown = "the key's set is not one that this hbsig has, or its name is damaged";
+    let (set, rest) = split_set(body).map_err(|_| Error::format(unknown))?;
     if !set.is_stateful() {
         return SecretKey::load(&set, rest, settings);
     }

@@ -1,9 +1,14 @@
 //! Keys and signatures that carry their set in their type.
 
+#[cfg(feature = "alloc")]
+mod owned;
+
 use core::{fmt, marker::PhantomData};
 
 use hbs_core::rand_core::TryCryptoRng;
 use hbs_core::{Compute, Error, Message, Options};
+#[cfg(feature = "alloc")]
+pub use owned::BudgetedKey;
 use zeroize::ZeroizeOnDrop;
 
 use crate::dynamic::{PublicKey, SecretKey};
@@ -120,10 +125,3 @@ impl<P, B> fmt::Debug for VerifyingKey<P, B> {
         self.0.fmt(f)
     }
 }
-
-with_alloc! {
-    pub use owned::BudgetedKey;
-}
-
-#[cfg(feature = "alloc")]
-mod owned;

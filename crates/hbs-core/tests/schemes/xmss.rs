@@ -8,7 +8,7 @@ use hbs_core::state::{Store, hazmat::MemoryStore};
 use hbs_core::xmss::{SecretKey, Settings, SigningKey, XmssMt, XmssSet};
 use hbs_core::{Error, Options, ParameterSet, Pieces, VerifyingKey};
 use hbs_lanes::testing::test_bytes;
-use hbsig::xmss::{Sha256, sha2_256};
+use hbs_standard::xmss::{Sha256, sha2_256};
 
 fn secret<P: XmssSet>(settings: Settings) -> SecretKey<P> {
     SecretKey::from_seed(&test_bytes(1, P::SEED_BYTES), settings).unwrap()

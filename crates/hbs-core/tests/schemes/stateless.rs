@@ -2,15 +2,14 @@
 
 use std::io::{Cursor, Seek};
 
-use hbs_core::rand_core::{TryCryptoRng, TryRng};
 use hbs_core::signature::{RandomizedSigner, SignatureEncoding, Signer, Verifier};
 use hbs_core::sphincs::{SigningKey, Sphincs};
 use hbs_core::{Compute, Error, Options, ParameterSet, Pieces, PreHash, Reader, Signature, Stream};
-use hbs_lanes::testing::test_bytes;
-use hbsig::ascon_sign::AsconSign128fSimple as Unframed;
-use hbsig::slh_dsa::{Sha2, Sha2_128f as Framed};
+use hbs_lanes::testing::{BrokenRng, test_bytes};
+use hbs_standard::slh_dsa::{Sha2, Sha2_128f as Framed};
+use hbs_standard::sphincs::Sha2_128fSimple as Unframed;
 
-use crate::{key, named, sign};
+use crate::{key, sign};
 
 #[test]
 fn the_signature_traits() {
@@ -105,52 +104,19 @@ fn a_message_that_changes_is_not_signed() {
         key::<Framed>(1, Compute::new()).sign_into(changing(), &Options::new(), &mut signature);
     assert!(matches!(answer, Err(Error::MessageChanged)));
     assert!(signature.iter().all(|&byte| byte == 0));
-    for name in crate::QUICK.iter().filter(|name| !name.contains("XMSS")) {
-        let error = named(name, 1, Compute::new()).0.sign(changing(), &Options::new()).unwrap_err();
-        assert!(matches!(error, hbsig::Error::Scheme(Error::MessageChanged)), "{name}");
-    }
 }
-
-struct Broken;
-
-impl TryRng for Broken {
-    type Error = std::fmt::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        Err(std::fmt::Error)
-    }
-
-    fn try_fill_bytes(&mut self, _: &mut [u8]) -> Result<(), Self::Error> {
-        Err(std::fmt::Error)
-    }
-}
-
-impl TryCryptoRng for Broken {}
 
 #[test]
 fn a_failing_random_source_is_an_error() {
-    assert!(matches!(SigningKey::<Framed>::from_rng(&mut Broken), Err(Error::Randomness)));
-    assert!(key::<Framed>(1, Compute::new()).try_sign_with_rng(&mut Broken, b"m").is_err());
-    for name in crate::QUICK {
-        let key =
-            hbsig::SecretKey::from_rng(&name.parse().unwrap(), &mut Broken, &Default::default());
-        assert!(matches!(key, Err(hbsig::Error::Scheme(Error::Randomness))));
-    }
+    assert!(matches!(SigningKey::<Framed>::from_rng(&mut BrokenRng), Err(Error::Randomness)));
+    assert!(key::<Framed>(1, Compute::new()).try_sign_with_rng(&mut BrokenRng, b"m").is_err());
 }
 
 #[test]
 fn debug_shows_no_secret() {
     let seed = [[0xab; 32].as_slice(), &[0; 16]].concat();
     let typed = SigningKey::<Framed>::from_seed(&seed).unwrap();
-    let settings = hbsig::Settings::new().passphrase(&[0xab; 4]);
-    let any = hbsig::SecretKey::from_seed(&"SLH-DSA-SHA2-128f".parse().unwrap(), &seed, &settings)
-        .unwrap();
-    let text =
-        format!("{typed:?} {any:?} {settings:?} {:?}", Options::new().randomness(&seed[..16]));
+    let text = format!("{typed:?} {:?}", Options::new().randomness(&seed[..16]));
     assert!(
         !text.contains("ab, ab") && !text.contains("171, 171") && !text.contains("abab"),
         "{text}"
@@ -170,18 +136,4 @@ fn threads_and_caches_change_no_byte() {
         alone.cache_upper_layers(budget);
         assert!([b"a", b"b"].map(|message| sign(&alone, message)) == expected, "{budget}");
     }
-}
-
-#[test]
-fn the_table_of_sets() {
-    let sets: Vec<_> = hbsig::Set::all().collect();
-    assert_eq!(sets.iter().filter(|set| !set.is_stateful()).count(), 116);
-    assert_eq!(sets.iter().filter(|set| set.family() == "XMSS").count(), 77);
-    assert_eq!(sets.iter().filter(|set| set.family() == "K-XMSS").count(), 44);
-    for (i, set) in sets.iter().enumerate() {
-        let parsed: hbsig::Set = set.name().to_lowercase().parse().unwrap();
-        assert_eq!(sets.iter().position(|other| *other == parsed), Some(i));
-    }
-    let error = "SLH-DSA-SHA2-128".parse::<hbsig::Set>().unwrap_err().to_string();
-    assert!(error.contains("SLH-DSA-SHA2-128s") && error.contains("SLH-DSA-SHA2-128f"), "{error}");
 }

@@ -3,10 +3,10 @@
 
 use hbs_core::sphincs::{Sphincs, SphincsSet};
 use hbs_core::{Compute, Cpu, Options};
-use hbsig::slh_dsa::Shake;
+use hbs_standard::slh_dsa::Shake;
 use shake::{ExtendableOutput, Shake256};
 
-use crate::{key, on, sign};
+use crate::{key, sign};
 
 fn shake(parts: &[&[u8]], len: usize) -> Vec<u8> {
     let mut out = vec![0; len];
@@ -106,7 +106,8 @@ fn check<P: SphincsSet>(shape: [usize; 6]) {
     let seed = key::<P>(1, Compute::new()).as_bytes()[..P::SEED_BYTES].to_vec();
     let expected = Model { seed, shape }.sign(b"model");
     assert_eq!(expected.len(), P::SIGNATURE_BYTES);
-    for compute in Cpu::all().map(on).chain([Compute::new()]) {
+    for compute in Cpu::all().map(|cpu| Compute::new().on(cpu).one_thread()).chain([Compute::new()])
+    {
         let key = key::<P>(1, compute);
         assert!(sign(&key, b"model") == expected, "{compute:?}");
         key.verifying_key().verify_with(b"model", &expected, &Options::new()).unwrap();

@@ -1,0 +1,69 @@
+//! Keys on disk for the targets that read their files.
+
+use std::fs;
+use std::path::PathBuf;
+
+use hbsig::hbss::Limits;
+use hbsig::{Compute, Error, KeyFile, Options, PublicKey, SecretKey, Set, Settings};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
+
+pub const MESSAGE: &[u8] = b"a message that is longer than one block of some of the hashes";
+
+pub fn settings() -> Settings {
+    let limits = Limits::new().allow_insecure().memory(64 << 20);
+    Settings::new().compute(Compute::new().one_thread()).limits(limits)
+}
+
+pub fn seed(set: &Set) -> Vec<u8> {
+    (0..set.seed_bytes() as u8).collect()
+}
+
+pub fn secret_key(name: &str) -> SecretKey {
+    let set = name.parse().expect("a set");
+    SecretKey::from_seed(&set, &seed(&set), &settings()).expect("a key")
+}
+
+/// `MAC` of docs/file-formats.md.
+pub fn mac(label: &[u8], secret: &[u8], data: &[u8]) -> Vec<u8> {
+    let hmac = |key: &[u8], data: &[u8]| {
+        let mac = Hmac::<Sha256>::new_from_slice(key).expect("any key").chain_update(data);
+        mac.finalize().into_bytes().to_vec()
+    };
+    hmac(&hmac(label, secret), data)
+}
+
+/// The files of the key `k`, in a folder of their own.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().expect("a folder"))
+    }
+
+    pub fn with_key(name: &str, settings: &Settings) -> Self {
+        let (folder, set) = (Self::empty(), name.parse().expect("a set"));
+        KeyFile::from_seed(&set, &seed(&set), folder.0.path().join("k"), settings).expect("a key");
+        folder
+    }
+
+    pub fn path(&self, extension: &str) -> PathBuf {
+        self.0.path().join(format!("k.{extension}"))
+    }
+
+    pub fn read(&self, extension: &str) -> Vec<u8> {
+        fs::read(self.path(extension)).expect("a file")
+    }
+
+    pub fn write(&self, extension: &str, bytes: &[u8]) {
+        fs::write(self.path(extension), bytes).expect("room");
+    }
+
+    pub fn public_key(&self) -> PublicKey {
+        PublicKey::open_with(self.path("pub"), &settings()).expect("a public key")
+    }
+
+    pub fn sign(&self) -> Result<Vec<u8>, Error> {
+        KeyFile::open(self.path("key"), &settings())?.into_signer()?.sign(MESSAGE, &Options::new())
+    }
+}

@@ -1,0 +1,93 @@
+//! Verification in every family: a signature is valid just when nothing was changed, alone or in a
+//! batch, and on any kernel.
+
+use std::sync::OnceLock;
+
+use arbitrary::{Result, Unstructured};
+use hbsig::store::hazmat::MemoryStore;
+use hbsig::{Compute, Cpu, Options, PublicKey, Set};
+
+use crate::edits;
+use crate::files::{MESSAGE, secret_key};
+
+/// A set of each hash layer.
+const SETS: [&str; 28] = [
+    "SLH-DSA-SHA2-128f",
+    "SLH-DSA-SHA2-256f",
+    "SLH-DSA-SHAKE-128f",
+    "SPHINCS-SHA2-192f-robust",
+    "SPHINCS-SHAKE-128f-robust",
+    "SPHINCS-Haraka-128s-robust",
+    "Ascon-Sign-192f-robust",
+    "Ascon-Sign-SP800-232-128f-simple",
+    "K-SPHINCS-LSH-128f-robust",
+    "K-SPHINCS-CHAM-256f-simple",
+    "K-SPHINCS-LEA-128f-simple",
+    "SLH-DSA-Streebog-128f",
+    "SPHINCS-Streebog-128f-r1",
+    "SLH-DSA-Kupyna-128f",
+    "SPHINCS-SHA256-Kupyna-256f-simple",
+    "XMSS-SHA2_10_192",
+    "XMSSMT-SHA2_60/12_256",
+    "XMSSMT-SHA2_20/4_512",
+    "XMSSMT-SHAKE_20/4_256",
+    "K-XMSSMT-LSH_20/4_256",
+    "K-XMSSMT-LSH_20/4_512",
+    "K-XMSSMT-CHAM_40/8_256",
+    "K-XMSSMT-LEA_20/4_256",
+    "HBSS-SHA256-m10",
+    "HBSS1D-SHA512-m11",
+    "HBSS-Chain-SHA256-m10-s4",
+    "HBSS-Merkle-SHA256-m10",
+    "HBSS-Multi-SHA256-m12",
+];
+
+/// A set, a raw public key and a signature.
+type Signed = (Set, Vec<u8>, Vec<u8>);
+
+fn genuine(i: usize) -> &'static Signed {
+    static MADE: [OnceLock<Signed>; SETS.len()] = [const { OnceLock::new() }; _];
+    MADE[i].get_or_init(|| {
+        let key = secret_key(SETS[i]);
+        let (set, public) = (key.set().clone(), key.public_key().expect("a key"));
+        let signer = match set.capacity() {
+            Some(capacity) => key.into_signer_with(MemoryStore::new(capacity / 3..capacity)),
+            None => key.into_signer(),
+        };
+        let signature = signer.and_then(|key| key.sign(MESSAGE, &Options::new().deterministic()));
+        (set, public.as_bytes().to_vec(), signature.expect("a signature"))
+    })
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    (0..SETS.len() as u8).map(|i| vec![i, i, i]).collect()
+}
+
+pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
+    let (set, good_key, good) = genuine(input.choose_index(SETS.len())?);
+    let [cpu, batch]: [u8; 2] = input.arbitrary()?;
+    let cpus: Vec<_> = Cpu::all().collect();
+    let (mut key, mut message, mut signature) = (good_key.clone(), MESSAGE.to_vec(), good.clone());
+    edits::apply(input, &mut [&mut signature, &mut message, &mut key])?;
+
+    let Ok(public) = PublicKey::from_bytes(set, &key) else { return Ok(false) };
+    let answer = public.verify(&message, &signature, &Options::new());
+    assert!(answer.as_ref().err().is_none_or(hbsig::Error::is_invalid_signature));
+    // A signature opens only some entries of a table, so a change to another goes unseen.
+    let same_key = public.as_bytes() == good_key;
+    if same_key || !set.has_table() {
+        assert_eq!(answer.is_ok(), same_key && message == MESSAGE && signature == *good, "{set}");
+    }
+
+    if same_key {
+        let is_edited = |i: u8| batch >> (2 + i) & 1 == 0;
+        let pair =
+            |i| if is_edited(i) { (&message[..], &signature[..]) } else { (MESSAGE, &good[..]) };
+        let public = public.with_compute(Compute::new().on(cpus[usize::from(cpu) % cpus.len()]));
+        for (i, found) in (0..).zip(public.verify_batch((0..batch % 4).map(pair), &Options::new()))
+        {
+            assert_eq!(found.is_ok(), answer.is_ok() || !is_edited(i), "{set}");
+        }
+    }
+    Ok(answer.is_ok())
+}

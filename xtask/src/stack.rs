@@ -1,0 +1,133 @@
+//! The stack of the sets with the largest frames: how deep it goes, and what stays on it.
+//!
+//! Two keys that differ only in their secret seeds sign one message from the same place. A word of
+//! dead stack that then differs, and is in no signature or public key, counts as residue. That
+//! takes in digests and nodes that any verifier computes, so it is an upper bound.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::hint::black_box;
+use std::io::{Read, Seek, SeekFrom};
+
+use anyhow::{Result, anyhow, ensure};
+use hbs_lanes::{stack_position, testing::test_bytes};
+use hbsig::store::hazmat::MemoryStore;
+use hbsig::{Compute, Cpu, Options, SecretKey, Set, Settings};
+
+const SETS: [&str; 17] = [
+    "SLH-DSA-SHA2-256f",
+    "SPHINCS-SHAKE-256f-robust",
+    "SPHINCS-Haraka-256f-robust",
+    "Ascon-Sign-192f-robust",
+    "K-SPHINCS-LSH-256f-robust",
+    "K-SPHINCS-CHAM-256f-robust",
+    "K-SPHINCS-LEA-256f-robust",
+    "SLH-DSA-Streebog-256f",
+    "SPHINCS-Streebog-256f-r1",
+    "SLH-DSA-Kupyna-256f",
+    "XMSSMT-SHAKE_20/4_512",
+    "K-XMSSMT-LSH_20/4_512",
+    "HBSS-SHA512-m12-k1024",
+    "HBSS1D-SHA512-m13-k1024",
+    "HBSS-Chain-SHA512-m12-k1024-s4",
+    "HBSS-Merkle-SHA512-m12-k1024-t3",
+    "HBSS-Multi-SHA512-m12-k1024-t3",
+];
+
+const PAINT: u8 = 0xa5;
+const WATCHED: usize = 2 << 20;
+/// What a new thread takes before it runs its closure, and to spare.
+const THREAD_START: usize = 4 << 10;
+/// Room for the public values that are counted, and not for the state of any wide kernel.
+const MAX_RESIDUE: usize = 512;
+
+/// Prints a row for each set, with the most over every kernel, and says whether all are in bounds.
+pub fn run(thread_bytes: usize) -> Result<bool> {
+    let rows = move || -> Result<bool> {
+        let mut passed = true;
+        println!(
+            "| set | stack, KiB | residue, bytes | words of the seeds |\n| --- | --- | --- | --- |"
+        );
+        for name in SETS {
+            let (set, mut most) = (name.parse()?, [0; 3]);
+            for cpu in Cpu::all() {
+                let figures = measure(&set, cpu)?;
+                most = std::array::from_fn(|i| most[i].max(figures[i]));
+            }
+            let [depth, residue, seeds] = most;
+            // An unoptimised build has larger frames than are zeroed.
+            let wiped = cfg!(debug_assertions) || (residue <= MAX_RESIDUE && seeds == 0);
+            let fits = depth + THREAD_START <= thread_bytes;
+            let verdict = if wiped && fits { "" } else { " FAILED" };
+            println!("| {name} | {} | {residue} | {seeds} |{verdict}", depth.div_ceil(1024));
+            passed &= wiped && fits;
+        }
+        Ok(passed)
+    };
+    let thread = std::thread::Builder::new().stack_size(2 * WATCHED).spawn(rows)?;
+    thread.join().map_err(|_| anyhow!("a set panicked"))?
+}
+
+/// The depth of making a key, signing and verifying; the residue; and the words of seeds in it.
+fn measure(set: &Set, cpu: Cpu) -> Result<[usize; 3]> {
+    let settings = Settings::new().compute(Compute::new().on(cpu).one_thread());
+    let (secret_bytes, options) = (set.seed_bytes() / 3 * 2, Options::new().deterministic());
+    let sign = |number| {
+        let seed = [test_bytes(number, secret_bytes), test_bytes(0, secret_bytes / 2)].concat();
+        let (signed, stack) = watch(|| -> Result<_> {
+            let key = SecretKey::from_seed(set, &seed, &settings)?;
+            let public = key.public_key()?;
+            let signer = match set.capacity() {
+                Some(capacity) => key.into_signer_with(MemoryStore::new(0..capacity)),
+                None => key.into_signer(),
+            };
+            Ok((public, signer?.sign(b"m", &options)?))
+        })?;
+        signed.map(|(public, signature)| (seed, public, signature, stack))
+    };
+    let ((seed, public, signature, stack), other) = (sign(1)?, sign(2)?.3);
+    let (answers, verifier) = watch(|| public.verify_batch([(b"m", &signature[..]); 8], &options))?;
+    ensure!(answers.iter().all(Result::is_ok), "{set} does not verify on {cpu}");
+
+    let (published, secret) =
+        (words(&[public.as_bytes(), &signature]), words(&[&seed[..secret_bytes]]));
+    let pairs = stack.as_chunks().0.iter().zip(other.as_chunks().0);
+    let left: Vec<_> = pairs.filter(|(a, b)| a != b && !published.contains(*a)).collect();
+    let depth = |stack: &[u8]| WATCHED - stack.iter().take_while(|&&byte| byte == PAINT).count();
+    let seeds = left.iter().filter(|(word, _)| secret.contains(*word)).count();
+    Ok([depth(&stack).max(depth(&verifier)), 4 * left.len(), seeds])
+}
+
+/// Any four bytes in a row, in either order.
+fn words(strings: &[&[u8]]) -> HashSet<[u8; 4]> {
+    let words = strings.iter().flat_map(|bytes| bytes.array_windows());
+    words.flat_map(|&[a, b, c, d]| [[a, b, c, d], [d, c, b, a]]).collect()
+}
+
+/// Paints the stack, calls `work`, and gives its result with the stack as it left it.
+fn watch<T>(work: impl FnOnce() -> T) -> Result<(T, Vec<u8>)> {
+    #[inline(never)]
+    fn paint() {
+        black_box(&mut [PAINT; WATCHED + 4096]);
+    }
+
+    #[inline(never)]
+    fn call<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    /// Keeps the frames of `work` below those that will read them.
+    #[inline(never)]
+    fn lower<T>(work: impl FnOnce() -> T) -> (T, usize) {
+        let gap = [0u8; 16 << 10];
+        let top = black_box(&gap).as_ptr().addr().min(stack_position());
+        paint();
+        (call(work), top)
+    }
+
+    let (mut memory, mut stack) = (File::open("/proc/self/mem")?, vec![0; WATCHED]);
+    let (result, top) = lower(work);
+    memory.seek(SeekFrom::Start((top / 4 * 4 - WATCHED) as u64))?;
+    memory.read_exact(&mut stack)?;
+    Ok((result, stack))
+}

@@ -55,8 +55,10 @@ pub fn run(thread_bytes: usize) -> Result<bool> {
                 most = std::array::from_fn(|i| most[i].max(figures[i]));
             }
             let [depth, residue, seeds] = most;
+            // The 1024 positions that HBSS opens are public too.
+            let allowed = MAX_RESIDUE + if set.family() == "HBSS" { 4 * 1024 } else { 0 };
             // An unoptimised build has larger frames than are zeroed.
-            let wiped = cfg!(debug_assertions) || (residue <= MAX_RESIDUE && seeds == 0);
+            let wiped = cfg!(debug_assertions) || (residue <= allowed && seeds == 0);
             let fits = depth + THREAD_START <= thread_bytes;
             let verdict = if wiped && fits { "" } else { " FAILED" };
             println!("| {name} | {} | {residue} | {seeds} |{verdict}", depth.div_ceil(1024));

@@ -33,7 +33,11 @@ fn digits_of_pi(count: usize) -> Vec<u8> {
         groups[i - 1] += groups[i] / BASE;
         groups[i] %= BASE;
     }
-    groups[1..].iter().flat_map(|group| format!("{group:08}").into_bytes()).map(|c| c - b'0').collect()
+    groups[1..]
+        .iter()
+        .flat_map(|group| format!("{group:08}").into_bytes())
+        .map(|c| c - b'0')
+        .collect()
 }
 
 struct Constants(Vec<u8>);
@@ -54,7 +58,8 @@ impl Constants {
                 aes::hazmat::cipher_round(lane.try_into().unwrap(), key.try_into().unwrap());
             }
             if round % 2 == 1 {
-                let mixed: Vec<u8> = order.iter().flat_map(|i| &state[4 * i..][..4]).copied().collect();
+                let mixed: Vec<u8> =
+                    order.iter().flat_map(|i| &state[4 * i..][..4]).copied().collect();
                 state.copy_from_slice(&mixed);
             }
         }
@@ -108,7 +113,10 @@ impl<const ROBUST: bool> Functions for Haraka<ROBUST> {
         let (address, single) = (address(site, position), values.len() == out.len());
         if ROBUST {
             let len = values.len();
-            xor(values, &if single { self.0.compress(&address) } else { self.0.sponge(&address, len) });
+            xor(
+                values,
+                &if single { self.0.compress(&address) } else { self.0.sponge(&address, len) },
+            );
         }
         if single {
             self.0.one_value(&address, values, out);

@@ -127,7 +127,8 @@ impl FileStore {
         match copies {
             [Some(a), Some(b)] => {
                 let end = a.end.min(b.end);
-                Ok((file, Record { next: a.next.max(b.next).min(end), end, ..a }, COPIES))
+                let next = a.next.max(b.next).min(end);
+                Ok((file, Record { first: a.first.min(next), next, end }, COPIES))
             }
             [None, Some(record)] => Ok((file, record, COPIES)),
             [Some(record), None] => Ok((file, record, [COPIES[1], COPIES[0]])),
@@ -152,7 +153,7 @@ impl FileStore {
         self.mac.of(body).chain_update(public_key).verify_slice(tag).ok()?;
         let numbers = body.strip_prefix(MAGIC)?.strip_prefix(&[VERSION])?.as_chunks().0;
         let [first, next, end] = [0, 1, 2].map(|i| u64::from_be_bytes(numbers[i]));
-        Some(Record { first, next, end })
+        (first <= next && next <= end).then_some(Record { first, next, end })
     }
 }
 

@@ -15,13 +15,13 @@ fn key(name: &str, settings: &Settings) -> SecretKey {
 }
 
 /// A DER value of less than 256 bytes.
-fn tlv(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
+pub fn tlv(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
     let len = u8::try_from(parts.concat().len()).unwrap();
     let head = if len < 128 { vec![tag, len] } else { vec![tag, 0x81, len] };
     [head, parts.concat()].concat()
 }
 
-fn pem(label: &str, der: &[u8]) -> String {
+pub fn pem(label: &str, der: &[u8]) -> String {
     pem_rfc7468::encode_string(label, pem_rfc7468::LineEnding::LF, der).unwrap()
 }
 
@@ -74,29 +74,6 @@ fn every_set_with_a_short_key_round_trips() {
         };
         assert_eq!(files.len(), expected, "{set}");
         assert!(files.iter().all(|file| PublicKey::decode(file).unwrap() == key), "{set}");
-    }
-}
-
-#[test]
-fn the_identifiers_of_the_standards() {
-    let read = |head: &str, len| {
-        let key = PublicKey::decode(&[hex::decode(head).unwrap(), vec![1; len]].concat()).unwrap();
-        (key.set().to_string(), key.prehash().map(|hash| hash.name()))
-    };
-    let cases = [
-        ("3030300b0609608648016503040314032100", 32, "SLH-DSA-SHA2-128s", None),
-        ("3050300b060960864801650304031f034100", 64, "SLH-DSA-SHAKE-256f", None),
-        ("3030300b0609608648016503040324032100", 32, "SLH-DSA-SHA2-128f", Some("SHA2-256")),
-        ("3040300b0609608648016503040325033100", 48, "SLH-DSA-SHA2-192s", Some("SHA2-512")),
-        ("3030300b060960864801650304032a032100", 32, "SLH-DSA-SHAKE-128f", Some("SHAKE-128")),
-        ("3040300b060960864801650304032b033100", 48, "SLH-DSA-SHAKE-192s", Some("SHAKE-256")),
-        ("3053300a06082b0601050507062203450000000002", 64, "XMSS-SHA2_16_256", None),
-        ("3053300a06082b0601050507062303450000000002", 64, "XMSSMT-SHA2_20/4_256", None),
-        ("3054300b060904007f000f01010d0003450000000001", 64, "XMSS-SHA2_10_256", None),
-        ("3056300b060904007f000f01010e00034700044400000001", 64, "XMSSMT-SHA2_20/2_256", None),
-    ];
-    for (head, len, set, prehash) in cases {
-        assert_eq!(read(head, len), (set.into(), prehash));
     }
 }
 
@@ -267,4 +244,17 @@ fn an_unknown_cipher_comes_with_a_remedy() {
     let der = tlv(0x30, &[&tlv(0x30, &[&[6, 3, 0x2a, 3, 4]]), &tlv(4, &[&[0; 16]])]);
     let error = SecretKey::decode(&der, &Settings::new()).unwrap_err();
     assert!(error.to_string().contains("openssl pkcs8 -topk8"), "{error}");
+}
+
+#[test]
+fn a_damaged_name_shows_nothing_of_the_seed() {
+    let set = SETS[1].parse().unwrap();
+    let key = SecretKey::from_seed(&set, &[b'Z'; 48], &Settings::new()).unwrap().to_pem().unwrap();
+    let (label, mut body) = pem_rfc7468::decode_vec(key.as_bytes()).unwrap();
+    body[1] += 20;
+    let error = SecretKey::decode(pem(label, &body).as_bytes(), &Settings::new()).unwrap_err();
+    assert!(
+        error.to_string().contains("damaged") && !format!("{error:?}").contains('Z'),
+        "{error}"
+    );
 }

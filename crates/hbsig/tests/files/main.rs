@@ -1,6 +1,8 @@
 //! Keys, state and caches on disk.
 
+mod few_time;
 mod formats;
+mod identifiers;
 mod samples;
 mod state;
 

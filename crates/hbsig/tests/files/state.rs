@@ -5,6 +5,8 @@ use std::fs;
 
 use hbsig::store::FileStore;
 use hbsig::{Error, KeyFile, Options, SchemeError, SecretKey, Settings};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
 
 use crate::{Fixture, index};
 
@@ -162,4 +164,31 @@ fn only_a_new_key_hands_out_its_indices_and_only_once() {
         index(&read().into_signer_with(store).unwrap().sign(b"m", &Options::new()).unwrap()),
         0
     );
+}
+
+/// No signer writes such numbers. They take the secret, and a faulty program.
+#[test]
+fn an_authentic_record_must_be_in_order() {
+    let folder = Fixture(tempfile::tempdir().unwrap());
+    let hmac = |key: &[u8], data: &[u8]| {
+        Hmac::<Sha256>::new_from_slice(key).unwrap().chain_update(data).finalize().into_bytes()
+    };
+    let usage = |copies: [(u8, [u64; 3]); 2]| {
+        let [mut first, second] = copies.map(|(version, numbers)| {
+            let body =
+                [b"HBSIG STATE\0", &[version][..], numbers.map(u64::to_be_bytes).as_flattened()]
+                    .concat();
+            [&body[..], &hmac(&hmac(b"HBSIG STATE\0", b"secret"), &body)].concat()
+        });
+        first.resize(4096, 0);
+        fs::write(folder.path("state"), [first, second].concat()).unwrap();
+        let usage = FileStore::open(folder.path("state"), b"secret").usage(b"");
+        usage.map(|usage| (usage.used, usage.remaining)).map_err(|error| error.to_string())
+    };
+    assert_eq!(usage([(1, [1, 3, 7]); 2]), Ok((2, 4)));
+    assert_eq!(usage([(1, [8, 8, 9]), (1, [1, 3, 7])]), Ok((0, 0)));
+    for numbers in [[4, 3, 7], [1, 8, 7]] {
+        assert!(usage([(1, numbers); 2]).unwrap_err().contains("damaged, or another key"));
+    }
+    assert!(usage([(2, [1, 3, 7]); 2]).unwrap_err().contains("a later hbsig"));
 }

@@ -1,0 +1,216 @@
+//! HBSS on disk: budgets, tables, caches and chains.
+
+use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use hbsig::hbss::Limits;
+use hbsig::store::hazmat::MemoryStore;
+use hbsig::{Encoding, Error, KeyFile, Options, PublicKey, SchemeError, SecretKey, Set, Settings};
+
+use crate::Fixture;
+
+/// Its budget is four signatures.
+const TREE: &str = "HBSS-Multi-SHA256-m10";
+const TABLE: &str = "HBSS-SHA256-m10";
+const HEADER: usize = 13;
+
+fn secret(name: &str, settings: &Settings) -> Result<SecretKey, Error> {
+    let set: Set = name.parse().unwrap();
+    SecretKey::from_seed(&set, &(0..set.seed_bytes() as u8).collect::<Vec<_>>(), settings)
+}
+
+impl Fixture {
+    fn of(name: &str, settings: &Settings) -> Self {
+        let fixture = Self(tempfile::tempdir().unwrap());
+        KeyFile::create(secret(name, settings).unwrap(), fixture.path("a")).unwrap();
+        fixture
+    }
+
+    /// A signature, and how many trees or tables were built for it.
+    fn sign_counting(&self) -> Result<(Vec<u8>, usize), Error> {
+        let built = Arc::new(AtomicUsize::new(0));
+        let count = built.clone();
+        let settings = Settings::new()
+            .progress(move |done, total| _ = count.fetch_add((done == total).into(), Relaxed));
+        let signer = KeyFile::open(self.path("a.key"), &settings)?.into_signer()?;
+        Ok((signer.sign(b"m", &Options::new())?, built.load(Relaxed)))
+    }
+
+    fn chained(&self) -> Result<PublicKey, Error> {
+        PublicKey::open(self.path("a.pub"))?.with_chain(self.path("a.chain"), &Settings::new())
+    }
+}
+
+#[test]
+fn a_budget_runs_out_and_a_tree_is_built_once() {
+    for name in [TREE, TABLE, "HBSS-Chain-SHA256-m10"] {
+        let key = Fixture::of(name, &Settings::new());
+        let public = PublicKey::open(key.path("a.pub")).unwrap();
+        assert_eq!(key.open("a.key").into_signer().unwrap().remaining().unwrap(), Some(4));
+        for _ in 0..4 {
+            let (signature, built) = key.sign_counting().unwrap();
+            assert_eq!(built, usize::from(name.contains("Chain")), "checkpoints are never stored");
+            let answers =
+                public.verify_batch([(b"m", &signature[..]), (b"n", &signature)], &Options::new());
+            assert!(answers[0].is_ok() && answers[1].as_ref().unwrap_err().is_invalid_signature());
+        }
+        assert!(matches!(key.sign_counting(), Err(Error::Scheme(SchemeError::Exhausted))));
+        assert!(!key.path("a.chain").exists());
+    }
+}
+
+#[test]
+fn an_insecure_set_must_be_allowed_and_is_only_counted() {
+    let lax = Settings::new().limits(Limits::new().allow_insecure());
+    let key = Fixture::of("HBSS-SHA256-m2-k3", &lax);
+    let insecure = |error: Error| matches!(error.cause(), Error::Scheme(SchemeError::Insecure));
+    assert!(insecure(PublicKey::open(key.path("a.pub")).unwrap_err()));
+    assert!(insecure(KeyFile::open(key.path("a.key"), &Settings::new()).unwrap_err()));
+    let set = PublicKey::open_with(key.path("a.pub"), &lax).unwrap().set().clone();
+    assert_eq!((set.capacity(), set.strength()), (Some(1 << 32), 0));
+}
+
+#[test]
+fn a_table_reads_the_same_from_its_file_and_from_memory() {
+    let key = Fixture::of(TABLE, &Settings::new());
+    let file = fs::read(key.path("a.pub")).unwrap();
+    let (left, loaded) =
+        (PublicKey::open(key.path("a.pub")).unwrap(), PublicKey::decode(&file).unwrap());
+    assert!(
+        left.encode(Encoding::Pem).unwrap() == file
+            && loaded.encode(Encoding::Pem).unwrap() == file
+    );
+    assert!(left.encode(Encoding::Raw).unwrap() == loaded.as_bytes());
+    assert!(loaded == key.open("a.key").secret_key().public_key().unwrap());
+    assert!(left != left.clone() && left.as_bytes().is_empty(), "it stays in its file");
+    left.encode(Encoding::Der).unwrap_err();
+
+    let of_a_tree = [&b"HBSIG TABLE\0\x01\x15"[..], TREE.as_bytes(), &[0; 64]].concat();
+    let longer = [&file[..], &[0]].concat();
+    for (bytes, cause) in
+        [(&file[..100], "the table has"), (&longer, "the table has"), (&of_a_tree, "no table")]
+    {
+        fs::write(key.path("bad"), bytes).unwrap();
+        for error in [PublicKey::open(key.path("bad")), PublicKey::decode(bytes)] {
+            assert!(error.unwrap_err().to_string().contains(cause));
+        }
+    }
+}
+
+#[test]
+fn a_tree_key_with_a_damaged_seed_spends_nothing() {
+    let pem = secret(TREE, &Settings::new()).unwrap().to_pem().unwrap();
+    let (label, mut body) = pem_rfc7468::decode_vec(pem.as_bytes()).unwrap();
+    let signer = |body: &[u8]| {
+        let key = SecretKey::decode(crate::formats::pem(label, body).as_bytes(), &Settings::new());
+        key.unwrap().into_signer_with(MemoryStore::new(0..4))
+    };
+    signer(&body).unwrap();
+    body[2 + TREE.len()] ^= 1;
+    assert!(matches!(signer(&body), Err(Error::Scheme(SchemeError::InvalidKey))));
+}
+
+#[test]
+fn what_cannot_be_extended() {
+    let extendable = Settings::new().extendable(true);
+    let refusal = |name| secret(name, &extendable).unwrap_err().to_string();
+    let [one, two] = [1, 2].map(|budget| {
+        let names = (257..1024).map(|k| format!("HBSS-SHA256-m9-k{k}"));
+        names
+            .into_iter()
+            .find(|name| name.parse::<Set>().unwrap().capacity() == Some(budget))
+            .unwrap()
+    });
+    assert!(
+        refusal("SLH-DSA-SHA2-128f").contains("only HBSS") && refusal(&one).contains("too few")
+    );
+    let reread = |name: &str, flags| {
+        let pem = secret(name, &Settings::new()).unwrap().to_pem().unwrap();
+        let (label, mut body) = pem_rfc7468::decode_vec(pem.as_bytes()).unwrap();
+        *body.iter_mut().nth_back(16).unwrap() = flags;
+        let key = SecretKey::decode(crate::formats::pem(label, &body).as_bytes(), &Settings::new());
+        key.ok().map(|key| key.is_extendable())
+    };
+    let cases = [(&*two, 0), (&two, 1), (&two, 2), (&one, 1), ("XMSSMT-SHA2_20/4_192", 1)];
+    assert_eq!(
+        cases.map(|(name, flags)| reread(name, flags)),
+        [Some(false), Some(true), None, None, None]
+    );
+    let key = secret(&two, &extendable).unwrap();
+    assert!(
+        key.into_signer_with(MemoryStore::new(0..9)).unwrap_err().to_string().contains("its chain")
+    );
+}
+
+#[test]
+fn each_epoch_is_built_once_and_certified() {
+    let key = Fixture::of(TREE, &Settings::new().extendable(true));
+    assert_eq!(key.open("a.key").into_signer().unwrap().remaining().unwrap(), Some(3 << 32));
+    assert!(key.open("a.key").split(1, key.path("b")).is_err());
+    let signed = [(); 8].map(|()| key.sign_counting().unwrap());
+    assert_eq!(signed.each_ref().map(|(signature, _)| signature[3]), [0, 0, 0, 1, 1, 1, 2, 2]);
+    assert_eq!(signed.each_ref().map(|(_, built)| *built), [0, 0, 0, 1, 0, 0, 1, 0]);
+    let public = key.chained().unwrap();
+    signed
+        .iter()
+        .for_each(|(signature, _)| public.verify(b"m", signature, &Options::new()).unwrap());
+}
+
+#[test]
+fn a_signer_mends_its_chain() {
+    for name in [TREE, TABLE] {
+        let key = Fixture::of(name, &Settings::new().extendable(true));
+        (0..7).for_each(|_| drop(key.sign_counting().unwrap()));
+        let [good, state] =
+            ["a.chain", "a.key.state"].map(|name| fs::read(key.path(name)).unwrap());
+        let length_at = HEADER + name.parse::<Set>().unwrap().public_key_bytes() as usize;
+        let second =
+            length_at + 4 + u32::from_be_bytes(good[length_at..][..4].try_into().unwrap()) as usize;
+        // A power cut leaves a length of zero, whatever else of the link has reached the disk.
+        let with_length = |length: u32| {
+            [&good[..length_at], &length.to_be_bytes(), &good[length_at + 4..]].concat()
+        };
+        let cuts = [
+            HEADER,
+            length_at,
+            length_at + 3,
+            length_at + 4,
+            second - 1,
+            second,
+            second + 1,
+            good.len() - 1,
+        ];
+        let damaged = [
+            with_length(0),
+            with_length((good.len() - length_at - 4) as u32),
+            [&good[..], &[0; 99]].concat(),
+        ];
+        for chain in cuts.map(|len| good[..len].to_vec()).into_iter().chain(damaged) {
+            fs::write(key.path("a.chain"), &chain).unwrap();
+            fs::write(key.path("a.key.state"), &state).unwrap();
+            assert_eq!(key.chained().is_ok(), [HEADER, second].contains(&chain.len()));
+            key.sign_counting().unwrap();
+            assert!(fs::read(key.path("a.chain")).unwrap() == good, "{} bytes", chain.len());
+        }
+        for other in [&b"HBSIG CHAIN\0\x02"[..], b"HBSIG"] {
+            fs::write(key.path("a.chain"), other).unwrap();
+            for error in [key.chained().unwrap_err(), key.sign_counting().unwrap_err()] {
+                assert!(error.to_string().contains("not a chain"), "{error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn signers_that_stay_open_share_a_chain_and_notice_a_cut() {
+    let key = Fixture::of(TREE, &Settings::new().extendable(true));
+    let signers = [(); 2].map(|()| key.open("a.key").into_signer().unwrap());
+    for count in 0..14 {
+        if count == 9 {
+            fs::write(key.path("a.chain"), b"HBSIG CHAIN\0\x01").unwrap();
+        }
+        let signature = signers[count % 2].sign(b"m", &Options::new()).unwrap();
+        key.chained().unwrap().verify(b"m", &signature, &Options::new()).unwrap();
+    }
+}

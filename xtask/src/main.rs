@@ -42,11 +42,7 @@ enum Task {
         inside: Option<constant_time::Inside>,
     },
     /// Measure the stack that signing takes, and what it leaves there; needs Linux
-    Stack {
-        /// The size of the thread that every set must fit
-        #[arg(long, default_value = "128")]
-        kib: usize,
-    },
+    Stack,
     /// Run the program on 4 GiB and on 10,000 files, in 256 MiB: about ten minutes; needs Linux
     Limits {
         /// A release build of hbsig
@@ -86,7 +82,7 @@ fn main() -> anyhow::Result<ExitCode> {
         Task::Features => report("features")?,
         Task::Papers => report("papers")?,
         Task::Ct { inside } => constant_time::run(inside)?,
-        Task::Stack { kib } => stack::run(kib << 10)?,
+        Task::Stack => stack::run()?,
         Task::Limits { program } => limits::run(&program).map(|()| true)?,
         Task::Interop(args) => interop::run(&args)?,
     };

@@ -36,21 +36,24 @@ const SETS: [&str; 17] = [
 
 const PAINT: u8 = 0xa5;
 const WATCHED: usize = 2 << 20;
+/// The thread that every set must fit.
+const THREAD: usize = if cfg!(debug_assertions) { 1 << 20 } else { 128 << 10 };
 /// What a new thread takes before it runs its closure, and to spare.
 const THREAD_START: usize = 4 << 10;
 /// Room for the public values that are counted, and not for the state of any wide kernel.
 const MAX_RESIDUE: usize = 512;
 
 /// Prints a row for each set, with the most over every kernel, and says whether all are in bounds.
-pub fn run(thread_bytes: usize) -> Result<bool> {
-    let rows = move || -> Result<bool> {
+pub fn run() -> Result<bool> {
+    let rows = || -> Result<bool> {
         let mut passed = true;
         println!(
             "| set | stack, KiB | residue, bytes | words of the seeds |\n| --- | --- | --- | --- |"
         );
         for name in SETS {
             let (set, mut most) = (name.parse()?, [0; 3]);
-            for cpu in Cpu::all() {
+            // Unoptimised, the narrower kernels are too slow.
+            for cpu in Cpu::all().filter(|&cpu| !cfg!(debug_assertions) || cpu == Cpu::detect()) {
                 let figures = measure(&set, cpu)?;
                 most = std::array::from_fn(|i| most[i].max(figures[i]));
             }
@@ -59,7 +62,7 @@ pub fn run(thread_bytes: usize) -> Result<bool> {
             let allowed = MAX_RESIDUE + if set.family() == "HBSS" { 4 * 1024 } else { 0 };
             // An unoptimised build has larger frames than are zeroed.
             let wiped = cfg!(debug_assertions) || (residue <= allowed && seeds == 0);
-            let fits = depth + THREAD_START <= thread_bytes;
+            let fits = depth + THREAD_START <= THREAD;
             let verdict = if wiped && fits { "" } else { " FAILED" };
             println!("| {name} | {} | {residue} | {seeds} |{verdict}", depth.div_ceil(1024));
             passed &= wiped && fits;

@@ -92,7 +92,7 @@ pub mod internal {
     pub use crate::sphincs::scheme::{Dialect, MessageHash, Scheme as SphincsScheme, SphincsHash};
     #[cfg(feature = "alloc")]
     pub use crate::state::counter::{Counter, Index, Lock};
-    pub use crate::tweakable::{ChainHash, Job, Key, Layer, NodeHash, TweakableHash};
+    pub use crate::tweakable::{ChainHash, Compressor, Job, Key, Layer, NodeHash, TweakableHash};
     pub use crate::verify::Verify;
     pub use crate::xmss::scheme::{Scheme as XmssScheme, XmssHash};
     #[cfg(feature = "alloc")]

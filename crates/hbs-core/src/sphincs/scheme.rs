@@ -74,7 +74,9 @@ impl Scheme {
 
     /// The same set without PRF_msg, so that a program that only verifies does not link it.
     pub(super) const fn verifier(&self) -> Self {
-        Self { prf_msg: |_, _, _| Err(Error::Unsupported("signing with a verifier")), ..*self }
+        let mut verifier = Self { ..*self };
+        verifier.prf_msg = |_, _, _| Err(Error::Unsupported("signing with a verifier"));
+        verifier
     }
 
     /// The bytes of a hash value.

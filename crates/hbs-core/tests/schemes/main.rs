@@ -1,9 +1,11 @@
 //! The schemes, over the layers of the standards. They share one program, so that they link once.
 
+mod lanes;
 mod stateless;
 mod verification;
 mod winternitz;
 mod xmss;
+mod xmss_cache;
 
 use hbs_core::sphincs::{SigningKey, SphincsSet};
 use hbs_core::{Compute, Options};

@@ -1,7 +1,9 @@
 //! The typed API of the stateless sets, and its refusals.
 
+use std::convert::Infallible;
 use std::io::{Cursor, Seek};
 
+use hbs_core::rand_core::{TryCryptoRng, TryRng};
 use hbs_core::signature::{RandomizedSigner, SignatureEncoding, Signer, Verifier};
 use hbs_core::sphincs::{SigningKey, Sphincs};
 use hbs_core::{Compute, Error, Options, ParameterSet, Pieces, PreHash, Reader, Signature, Stream};
@@ -30,6 +32,7 @@ fn keys_round_trip_and_a_wrong_root_is_refused() {
         SigningKey::<Framed>::from_bytes(&bytes).unwrap().verifying_key(),
         key.verifying_key()
     );
+    assert_ne!(crate::key::<Framed>(2, Compute::new()).verifying_key(), key.verifying_key());
     bytes[63] ^= 1;
     assert!(matches!(SigningKey::<Framed>::from_bytes(&bytes), Err(Error::InvalidKey)));
     assert!(matches!(SigningKey::<Framed>::from_bytes(&bytes[1..]), Err(Error::Length { .. })));
@@ -104,6 +107,35 @@ fn a_message_that_changes_is_not_signed() {
         key::<Framed>(1, Compute::new()).sign_into(changing(), &Options::new(), &mut signature);
     assert!(matches!(answer, Err(Error::MessageChanged)));
     assert!(signature.iter().all(|&byte| byte == 0));
+}
+
+#[test]
+fn a_given_random_source_hedges() {
+    struct Sevens;
+
+    impl TryRng for Sevens {
+        type Error = Infallible;
+
+        fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+            Ok(u32::from_be_bytes([7; 4]))
+        }
+
+        fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+            Ok(u64::from_be_bytes([7; 8]))
+        }
+
+        fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+            bytes.fill(7);
+            Ok(())
+        }
+    }
+
+    impl TryCryptoRng for Sevens {}
+
+    let key = SigningKey::<Framed>::from_rng(&mut Sevens).unwrap();
+    assert_eq!(key.as_bytes()[..48], [7; 48]);
+    let expected = key.sign_with(b"m", &Options::new().randomness(&[7; 16])).unwrap();
+    assert_eq!(key.sign_with_rng(&mut Sevens, b"m"), expected);
 }
 
 #[test]

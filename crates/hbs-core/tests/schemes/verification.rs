@@ -6,7 +6,7 @@ use hbs_core::state::hazmat::MemoryStore;
 use hbs_core::xmss::{SecretKey, Settings, XmssMt, XmssSet};
 use hbs_core::{Compute, Cpu, Error, Options, ParameterSet, PreHash, VerifyingKey};
 use hbs_lanes::testing::test_bytes;
-use hbs_standard::{slh_dsa, sphincs, xmss};
+use hbs_standard::{slh_dsa, xmss};
 use purecrypto::xmss::{XmssMtParamSet, XmssMtPrivateKey};
 use sha2::{Digest, Sha256};
 
@@ -61,10 +61,20 @@ fn every_value_of_a_wide_forest_counts() {
 
 #[test]
 fn every_value_of_xmss_counts() {
-    let key = xmss_signer::<XmssMt<xmss::Sha256, 24, 4, 2>>(2);
+    xmss_values_count::<XmssMt<xmss::Sha256, 24, 4, 2>>();
+}
+
+fn xmss_values_count<P: XmssSet>() {
+    let key = xmss_signer::<P>(2);
     let sign =
         |message: &[u8]| key.sign_with(message, &Options::new()).unwrap().as_bytes().to_vec();
     every_value_counts(key.verifying_key(), sign);
+}
+
+/// Fewer of these fit a batch than there are lanes.
+#[test]
+fn every_value_of_the_longest_xmss_counts() {
+    xmss_values_count::<XmssMt<xmss::Sha512, 64, 3, 1>>();
 }
 
 #[test]
@@ -97,18 +107,4 @@ fn messages_are_framed_as_the_standard_says() {
         verify(Options::new().unframed()).unwrap();
         assert!(matches!(verify(options.unframed()), Err(Error::Unsupported(_))));
     }
-}
-
-/// With trees of eight bits the two orders read the same indices, and with others they do not.
-#[test]
-fn version_3_1_reads_its_indices_from_the_low_bits() {
-    type Old<const A: usize> = Sphincs<sphincs::Sha2<false>, 16, 1, 1, A, 12>;
-    fn is_slh_dsa<const A: usize>() -> bool {
-        let old = key::<Old<A>>(1, Compute::new());
-        let signature = sign(&old, b"m");
-        old.verifying_key().verify_with(b"m", &signature, &Options::new()).unwrap();
-        let new = key::<Sphincs<slh_dsa::Sha2, 16, 1, 1, A, 12>>(1, Compute::new());
-        new.verifying_key().verify_with(b"m", &signature, &Options::new().unframed()).is_ok()
-    }
-    assert!(is_slh_dsa::<8>() && !is_slh_dsa::<6>());
 }

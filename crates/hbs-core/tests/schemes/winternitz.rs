@@ -22,6 +22,8 @@ fn bits(bytes: &[u8], first: usize, count: usize) -> usize {
 struct Model {
     seed: Vec<u8>,
     shape: [usize; 6],
+    /// SPHINCS+ 3.1 frames no message, and reads the indices of FORS from the low bits up.
+    old: bool,
 }
 
 /// A layer and a tree.
@@ -79,14 +81,20 @@ impl Model {
 
     fn sign(&self, message: &[u8]) -> Vec<u8> {
         let [n, hp, d, a, k, _] = self.shape;
-        let (root, message) = (self.node((d - 1, 0), hp, 0), [&[0, 0], message].concat());
+        let (root, message) = (
+            self.node((d - 1, 0), hp, 0),
+            [&[0, 0][..if self.old { 0 } else { 2 }], message].concat(),
+        );
         let mut signature = shake(&[&self.seed[n..], &message], n);
         let digest = shake(&[&signature, &self.seed[2 * n..], &root, &message], 96);
         let tree_end = (k * a).next_multiple_of(8) + (hp * (d - 1)).next_multiple_of(8);
         let mut tree = bits(&digest, tree_end - hp * (d - 1), hp * (d - 1));
         let mut leaf = bits(&digest, tree_end + hp.next_multiple_of(8) - hp, hp);
 
-        for i in (0..k).map(|j| (j << a) + bits(&digest, j * a, a)) {
+        let from_low =
+            |j| (0..a).map(|i| j * a + i).rfold(0, |all, i| 2 * all + bits(&digest, i ^ 7, 1));
+        let index = |j| if self.old { from_low(j) } else { bits(&digest, j * a, a) };
+        for i in (0..k).map(|j| (j << a) + index(j)) {
             signature.extend(self.fors_secret(tree, leaf, i));
             signature.extend((0..a).flat_map(|z| self.fors_node(tree, leaf, z, (i >> z) ^ 1)));
         }
@@ -102,9 +110,9 @@ impl Model {
     }
 }
 
-fn check<P: SphincsSet>(shape: [usize; 6]) {
+fn check<P: SphincsSet>(shape: [usize; 6], old: bool) {
     let seed = key::<P>(1, Compute::new()).as_bytes()[..P::SEED_BYTES].to_vec();
-    let expected = Model { seed, shape }.sign(b"model");
+    let expected = Model { seed, shape, old }.sign(b"model");
     assert_eq!(expected.len(), P::SIGNATURE_BYTES);
     for compute in Cpu::all().map(|cpu| Compute::new().on(cpu).one_thread()).chain([Compute::new()])
     {
@@ -118,7 +126,7 @@ macro_rules! shapes {
     ($($test:ident: $($shape:literal),*;)*) => {$(
         #[test]
         fn $test() {
-            check::<Sphincs<Shake, $($shape),*>>([$($shape),*]);
+            check::<Sphincs<Shake, $($shape),*>>([$($shape),*], false);
         }
     )*};
 }
@@ -128,6 +136,15 @@ shapes! {
     three_bits_overhang_the_value: 16, 2, 3, 5, 3, 3;
     three_bits_divide_the_value: 24, 1, 4, 1, 64, 3;
     four_bits_in_one_layer: 16, 6, 1, 9, 5, 4;
+    trees_numbered_by_two_bytes: 16, 1, 12, 2, 4, 2;
     eight_bits: 16, 2, 2, 3, 4, 8;
     trees_taller_than_the_buffer: 32, 1, 1, 13, 3, 4;
+}
+
+#[test]
+fn version_3_1() {
+    check::<Sphincs<hbs_standard::sphincs::Shake<false>, 16, 1, 2, 5, 9, 2>>(
+        [16, 1, 2, 5, 9, 2],
+        true,
+    );
 }

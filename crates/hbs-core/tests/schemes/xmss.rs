@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use hbs_core::internal::XmssSecret;
 use hbs_core::state::{Store, hazmat::MemoryStore};
 use hbs_core::xmss::{SecretKey, Settings, SigningKey, XmssMt, XmssSet};
 use hbs_core::{Error, Options, ParameterSet, Pieces, VerifyingKey};
 use hbs_lanes::testing::test_bytes;
 use hbs_standard::xmss::{Sha256, sha2_256};
 
-fn secret<P: XmssSet>(settings: Settings) -> SecretKey<P> {
+pub fn secret<P: XmssSet>(settings: Settings) -> SecretKey<P> {
     SecretKey::from_seed(&test_bytes(1, P::SEED_BYTES), settings).unwrap()
 }
 
@@ -24,7 +23,7 @@ fn sign<P: XmssSet, S: Store>(key: &SigningKey<P, S>) -> Result<Vec<u8>, Error> 
     Ok(signature)
 }
 
-fn all<P: XmssSet>(settings: Settings, unused: Range<u64>) -> Vec<Vec<u8>> {
+pub fn all<P: XmssSet>(settings: Settings, unused: Range<u64>) -> Vec<Vec<u8>> {
     let key = signer::<P>(settings, unused);
     std::iter::from_fn(|| sign(&key).ok()).collect()
 }
@@ -41,8 +40,8 @@ fn height_10_makes_exactly_1024_signatures() {
     }
 }
 
-type Small = XmssMt<Sha256, 24, 6, 3>;
-type Wide = XmssMt<Sha256, 24, 12, 2>;
+pub type Small = XmssMt<Sha256, 24, 6, 3>;
+pub type Wide = XmssMt<Sha256, 24, 12, 2>;
 
 #[test]
 fn no_setting_changes_a_byte() {
@@ -55,41 +54,6 @@ fn no_setting_changes_a_byte() {
         assert!(all::<Wide>(settings, 50..135) == expected, "{budget} bytes");
     }
     assert!(all::<Wide>(Settings::new(), 128..130) == expected[78..80]);
-}
-
-#[test]
-fn saving_and_loading_between_signatures_changes_no_byte() {
-    let expected = all::<Small>(Settings::new(), 0..64);
-    let (settings, bytes) = (Settings::new().work_ahead(true), secret::<Small>(Settings::new()));
-    let mut cache: Option<Vec<u8>> = None;
-    for (index, expected) in (0..).zip(expected) {
-        let mut key = XmssSecret::load(Small::SCHEME, bytes.as_bytes(), settings).unwrap();
-        cache.iter().for_each(|cache| key.import_cache(cache).unwrap());
-        let signer = key.into_signer(MemoryStore::new(index..64));
-        let mut signature = vec![0; Small::SIGNATURE_BYTES];
-        signer.sign(&mut b"m", &Options::new(), &mut signature).unwrap();
-        assert!(signature == expected, "index {index}");
-        cache = signer.export_cache().unwrap().or(cache);
-    }
-}
-
-#[test]
-fn working_ahead_spreads_the_next_tree() {
-    // The leaves still missing at the end of the first tree, and the most that a signature built.
-    let leaves = |ahead| {
-        let settings = Settings::new().work_ahead(ahead);
-        let key = XmssSecret::derive(Wide::SCHEME, &[1; 72], settings, &mut |_| {}).unwrap();
-        let signer = key.into_signer(MemoryStore::new(0..4096));
-        let mut signature = vec![0; Wide::SIGNATURE_BYTES];
-        let (mut missing, mut most) = (64, 0);
-        for _ in 0..64 {
-            signer.sign(&mut b"m", &Options::new(), &mut signature).unwrap();
-            let now = signer.leaves_to_warm_up(64).unwrap();
-            (missing, most) = (now, most.max(missing - now));
-        }
-        (missing, most)
-    };
-    assert_eq!((leaves(false), leaves(true)), ((64, 0), (0, 16)));
 }
 
 #[test]
@@ -152,27 +116,10 @@ fn a_damaged_key_spends_nothing() {
     let mut bytes = secret::<Small>(Settings::new()).as_bytes().to_vec();
     bytes[0] ^= 1;
     let key = SecretKey::<Small>::from_bytes(&bytes, Settings::new()).unwrap();
-    let key = key.into_signer(MemoryStore::new(0..64));
+    let mut key = key.into_signer(Box::new(MemoryStore::new(0..64)));
+    assert!(matches!(key.prepare(), Err(Error::InvalidKey)));
     assert!(matches!(sign(&key), Err(Error::InvalidKey)));
     assert_eq!(key.remaining().unwrap(), 64);
-}
-
-#[test]
-fn a_store_that_goes_back_is_refused() {
-    struct Restored;
-
-    impl Store for Restored {
-        fn reserve(&mut self, _: &[u8], _: u64) -> Result<Range<u64>, Error> {
-            Ok(5..6)
-        }
-
-        fn remaining(&mut self, _: &[u8]) -> Result<u64, Error> {
-            Ok(1)
-        }
-    }
-    let key = secret::<Small>(Settings::new()).into_signer(Restored);
-    sign(&key).unwrap();
-    assert!(matches!(sign(&key), Err(Error::Store(_))));
 }
 
 #[test]
@@ -181,4 +128,31 @@ fn the_number_of_a_set_is_checked() {
     assert_eq!(bytes[..4], [0, 0, 0, 2]);
     VerifyingKey::<sha2_256::H20D4>::from_rfc8391(&bytes).unwrap();
     VerifyingKey::<sha2_256::H20D2>::from_rfc8391(&bytes).unwrap_err();
+}
+
+/// Hands out these ranges, the last first.
+struct Scripted(Vec<Range<u64>>);
+
+impl Store for Scripted {
+    fn reserve(&mut self, _: &[u8], _: u64) -> Result<Range<u64>, Error> {
+        Ok(self.0.pop().unwrap())
+    }
+
+    fn remaining(&mut self, _: &[u8]) -> Result<u64, Error> {
+        Ok(0)
+    }
+}
+
+#[test]
+fn a_store_that_goes_back_is_refused_and_one_that_has_no_more_is_spent() {
+    let second = |range| {
+        let key = secret::<Small>(Settings::new()).into_signer(Scripted(vec![range, 5..6]));
+        sign(&key).unwrap();
+        (sign(&key).unwrap_err(), key.remaining().unwrap())
+    };
+    assert!(matches!(second(5..7), (Error::Store(_), 0)));
+    assert!(matches!(
+        [second(0..0), second(70..80)],
+        [(Error::Exhausted, 0), (Error::Exhausted, 0)]
+    ));
 }

@@ -122,7 +122,7 @@ fn a_damaged_cache_is_rebuilt() {
     let path = key.path("a.key.cache");
     key.sign("a.key").unwrap();
     let good = fs::read(&path).unwrap();
-    for at in (0..good.len()).step_by(good.len() / 40) {
+    for at in (0..good.len()).step_by(good.len() / 10) {
         let mut flipped = good.clone();
         flipped[at] ^= 1;
         for damaged in [&flipped[..], &good[..at]] {

@@ -1,5 +1,7 @@
 //! Whatever is cut, padded or changed is refused.
 
+use std::io::{ErrorKind, Read};
+
 use hbss::Error;
 use hbss::dynamic::{Chain, ExtendingSigner};
 use hbss::state::hazmat::MemoryStore;
@@ -106,4 +108,41 @@ fn options_that_cannot_apply() {
         assert!(matches!(answer, Err(Error::Unsupported(_))));
     }
     assert!(matches!(key.sign_into("m", &bare(), &mut [0; 9]), Err(Error::Length { .. })));
+}
+
+#[test]
+fn a_chain_is_read_through_interruptions_and_within_its_memory() {
+    /// Fails once before each read.
+    struct Faltering<'a>(&'a [u8], ErrorKind, bool);
+
+    impl Read for Faltering<'_> {
+        fn read(&mut self, out: &mut [u8]) -> std::io::Result<usize> {
+            self.2 = !self.2;
+            if self.2 { Err(self.1.into()) } else { self.0.read(out) }
+        }
+    }
+    // Its table is longer than the first piece of memory that a link is given.
+    let (name, mut links) = ("HBSS-SHA256-m12-k20", Vec::<Vec<u8>>::new());
+    let signer = ExtendingSigner::with_budget(key(name), MemoryStore::new(2..3), &mut links, 2);
+    signer.unwrap().sign("m", &bare()).unwrap();
+    let (bytes, table) = (links.concat(), set(name).public_key_bytes());
+    let read = |kind, memory| {
+        Chain::from_reader(public(&key(name)), Faltering(&bytes, kind, false), LAX.memory(memory))
+    };
+    assert_eq!(read(ErrorKind::Interrupted, 2 * table + 1000).unwrap().links(), 2);
+    assert!(matches!(read(ErrorKind::Interrupted, 2 * table), Err(Error::TooLarge { .. })));
+    assert!(matches!(read(ErrorKind::Other, u64::MAX), Err(Error::Io(_))));
+}
+
+#[test]
+fn the_lengths_that_a_signature_can_have() {
+    fn lengths<P: hbss::Set>() -> Vec<usize> {
+        (0..1000).filter(|&len| hbss::Signature::<P>::try_from(&[0; 1000][..len]).is_ok()).collect()
+    }
+    assert_eq!(lengths::<hbss::HbssMerkle<hbss::Sha256, 2, 2>>(), [32 * (1 + 2 * 4)]);
+    // R, and from one path to two that meet only at the root.
+    assert_eq!(
+        lengths::<hbss::HbssMulti<hbss::Sha256, 2, 2>>(),
+        [5, 6, 7].map(|values| 32 * values)
+    );
 }

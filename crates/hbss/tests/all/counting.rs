@@ -1,10 +1,11 @@
 //! Budgets, extension and the monitor.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use hbss::dynamic::hazmat::Epochs;
 use hbss::dynamic::{BudgetedSigner, Chain, ExtendingSigner, LinkStore, Monitor, Sink};
-use hbss::state::hazmat::MemoryStore;
+use hbss::state::{Store, hazmat::MemoryStore};
 use hbss::{Error, Message, Pieces};
 
 use crate::model::Model;
@@ -150,4 +151,72 @@ fn an_overloaded_key_certifies_no_more() {
     assert!((0..20).any(|number| matches!(show(1, 1, number), Err(Error::Overloaded))));
     assert!(matches!(show(2, 2, 0), Err(Error::Overloaded)));
     show(2, 0, 0).unwrap();
+}
+
+#[test]
+fn blocks_are_reserved_and_what_is_left_is_counted() {
+    /// Hands out only blocks of three.
+    struct Threes(MemoryStore);
+
+    impl Store for Threes {
+        fn reserve(&mut self, id: &[u8], count: u64) -> Result<Range<u64>, Error> {
+            assert_eq!((id, count), (&strict_key().store_id()[..], 3));
+            self.0.reserve(id, count)
+        }
+
+        fn remaining(&mut self, id: &[u8]) -> Result<u64, Error> {
+            self.0.remaining(id)
+        }
+    }
+    let plain = BudgetedSigner::new(strict_key(), Threes(MemoryStore::new(0..4))).reserve_blocks(3);
+    plain.sign("m", &bare()).unwrap();
+    assert_eq!(plain.remaining().unwrap(), 3);
+
+    let links: Box<dyn LinkStore> = Box::new(Vec::<Vec<u8>>::new());
+    let mut extending =
+        ExtendingSigner::new(strict_key(), Threes(endless()), links).unwrap().reserve_blocks(3);
+    assert_eq!(extending.remaining().unwrap(), (set(SMALL).capacity(256) - 1) << 32);
+    assert_eq!([(); 4].map(|()| extending.sign("m", &bare()).unwrap()[3]), [0, 0, 0, 1]);
+}
+
+#[test]
+fn a_later_signer_takes_over_the_links_and_the_cache() {
+    let (mut links, mut cache) = (Vec::<Vec<u8>>::new(), None);
+    for (count, trees) in [(7, 3), (8, 0)] {
+        let mut signer =
+            ExtendingSigner::new(strict_key(), MemoryStore::new(count..9), &mut links).unwrap();
+        cache
+            .take()
+            .into_iter()
+            .for_each(|(epoch, nodes)| signer.import_cache(epoch, nodes).unwrap());
+        let mut built = 0;
+        assert_eq!((signer.prepare(&mut |_, _| built += 1).unwrap(), built), (2, trees));
+        cache = signer.export_cache().map(|(epoch, nodes)| (epoch, nodes.to_vec()));
+    }
+    assert_eq!(links.len(), 2);
+}
+
+#[test]
+fn a_monitor_takes_its_very_limit_and_keeps_within_its_memory() {
+    // Every signature opens all four entries, which with no strength to keep is the limit.
+    let small = key("HBSS-SHA256-m1-k200");
+    let mut monitor = Monitor::new(&public(&small), 0, LAX).unwrap();
+    for message in ["a", "b"] {
+        monitor
+            .verify(&public(&small), message, &small.sign(message, &bare()).unwrap(), &bare())
+            .unwrap();
+        assert_eq!((monitor.limit(), monitor.revealed(0), monitor.revealed(1)), (4, 4, 0));
+    }
+
+    // A bit for each of 2^11 entries, in each of three epochs.
+    let (anchor, mut links) = (public(&key(SMALL)), Vec::<Vec<u8>>::new());
+    let signer = ExtendingSigner::new(strict_key(), MemoryStore::new(6..7), &mut links);
+    let signature = signer.unwrap().sign("m", &bare()).unwrap();
+    let chain = Chain::from_bytes(anchor, &links.concat(), LAX).unwrap();
+    let watch = |bytes| {
+        let mut monitor = Monitor::new(chain.anchor(), 128, LAX.memory(bytes))?;
+        (0..2).try_for_each(|_| monitor.verify_extended(&chain, "m", &signature, &bare()))
+    };
+    watch(3 * 256).unwrap();
+    assert!(matches!(watch(3 * 256 - 1), Err(Error::TooLarge { needed: 768, .. })));
 }

@@ -1,4 +1,4 @@
-//! The program at its limits, always within 256 MiB of address space.
+//! The program at its limits: within 256 MiB of address space, or without random bytes.
 
 use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
@@ -54,9 +54,14 @@ impl Folder {
     /// Expects the exit status, and gives the seconds taken and the output.
     fn run(&self, status: i32, words: &str) -> Result<(f64, String)> {
         let mut command = Command::new("prlimit");
-        command.arg(format!("--as={}", 256 << 20)).arg(&self.program).args(words.split(' '));
+        command.arg(format!("--as={}", 256 << 20)).arg(&self.program);
+        self.expect(status, command, words)
+    }
+
+    fn expect(&self, status: i32, mut command: Command, words: &str) -> Result<(f64, String)> {
         let start = Instant::now();
-        let output = command.current_dir(&self.folder).output().context("running prlimit")?;
+        let output = command.args(words.split(' ')).current_dir(&self.folder).output();
+        let output = output.with_context(|| format!("running {:?}", command.get_program()))?;
         let errors = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.code() == Some(status), "{words:.60}: {}: {errors}", output.status);
         Ok((start.elapsed().as_secs_f64(), String::from_utf8(output.stdout)?))
@@ -65,6 +70,7 @@ impl Folder {
 
 pub fn run(program: &Path) -> Result<()> {
     let program = &program.canonicalize().with_context(|| program.display().to_string())?;
+    no_randomness(program)?;
     huge_files_are_refused(program)?;
     for set in ["XMSSMT-SHA2_20/2_256", "SLH-DSA-SHA2-128f"] {
         many_files(program, set)?;
@@ -76,6 +82,25 @@ pub fn run(program: &Path) -> Result<()> {
         || huge_digest::<kupyna::Kupyna256>(program, "Kupyna-256"),
     );
     streebog.and(kupyna)
+}
+
+/// Every `getrandom` fails. What needs none goes on.
+fn no_randomness(program: &Path) -> Result<()> {
+    let folder = Folder::new(program, "SLH-DSA-SHA2-128f")?;
+    for (status, words) in [
+        (2, "keygen --out new"),
+        (2, "sign --key k.key k.pub"),
+        (2, "inspect k.pub"),
+        (0, "sign --key k.key k.pub --deterministic"),
+        (0, "verify --pub k.pub k.pub"),
+    ] {
+        let mut command = Command::new("strace");
+        command.args(["-fqq", "-o/dev/null", "-einject=getrandom:error=EIO"]).arg(program);
+        folder.expect(status, command, words)?;
+    }
+    ensure!(!folder.path("new.key").exists(), "a key was made without random bytes");
+    println!("a failing random source is an error");
+    Ok(())
 }
 
 fn huge_files_are_refused(program: &Path) -> Result<()> {

@@ -43,7 +43,7 @@ enum Task {
     },
     /// Measure the stack that signing takes, and what it leaves there; needs Linux
     Stack,
-    /// Run the program on 4 GiB and on 10,000 files, in 256 MiB: about ten minutes; needs Linux
+    /// Run the program on 4 GiB and on 10,000 files, in 256 MiB: about ten minutes; needs strace
     Limits {
         /// A release build of hbsig
         #[arg(long, default_value = "target/release/hbsig")]

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::args::{Inspect, List};
 use crate::input::{is_standard, read_start};
-use crate::output::{print_json, print_table};
+use crate::output::{check_randomness, print_json, print_table};
 use crate::passphrase::open_key;
 
 fn fields(set: &Set) -> Map<String, Value> {
@@ -27,6 +27,7 @@ fn fields(set: &Set) -> Map<String, Value> {
 }
 
 pub fn list(args: &List) -> Result<()> {
+    check_randomness()?;
     let pattern = args.pattern.as_deref().unwrap_or_default();
     let wanted = wildmatch::WildMatch::new_case_insensitive(&format!("*{pattern}*"));
     let matches = |set: &Set| wanted.matches(set.name()) || wanted.matches(set.family());
@@ -53,6 +54,7 @@ pub fn list(args: &List) -> Result<()> {
 }
 
 pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
+    check_randomness()?;
     // The file is read twice: once to see what it is, and once as that.
     ensure!(!is_standard(&args.file), "inspect takes a file, not standard input");
     let kind = hbsig::identify(&read_start(&args.file, 1 << 20)?);

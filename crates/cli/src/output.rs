@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hbsig::Settings;
 use hbsig::disk::{Access, Draft};
+use hbsig::{SchemeError, Settings};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::input::is_standard;
@@ -52,8 +52,16 @@ pub fn print_table(rows: &[Vec<String>]) -> Result<()> {
     print(rows.iter().map(line).collect::<String>())
 }
 
+/// The hash maps within a progress bar or a JSON object would panic without random bytes.
+pub fn check_randomness() -> Result<()> {
+    Ok(getrandom::u32().map(drop).map_err(|_| SchemeError::Randomness)?)
+}
+
 /// Adds a progress bar, which draws only if standard error is a terminal.
 pub fn with_progress(settings: Settings) -> Settings {
+    if check_randomness().is_err() {
+        return settings;
+    }
     let style = ProgressStyle::with_template("building the key {wide_bar} {percent}%, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.expect("a valid template"));
     settings.progress(move |done, total| {

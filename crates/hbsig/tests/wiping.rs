@@ -1,10 +1,12 @@
-//! After a key is dropped, its seed is nowhere in the process's writable memory.
+//! After a key is dropped, its secrets are nowhere in the process's writable memory.
 
 #![cfg(target_os = "linux")]
 
 use std::fs::File;
+use std::hint::black_box;
 use std::os::unix::fs::FileExt;
 
+use hbsig::hbss::{Limits, dynamic};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Backend, Compute, Cpu, KeyFile, Options, SecretKey, Set, Settings};
 use zeroize::Zeroizing;
@@ -17,6 +19,10 @@ fn marker(salt: u8, i: usize) -> u8 {
 /// The copies of the marker. A kernel of 32-bit words would keep each half apart in its lanes, so
 /// eight bytes also count when they are one half twice.
 fn copies(salt: u8) -> usize {
+    copies_of(|i| marker(black_box(salt), i))
+}
+
+fn copies_of(byte: impl Fn(usize) -> u8) -> usize {
     let memory = File::open("/proc/self/mem").unwrap();
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
     let mut page = Zeroizing::new(vec![0; 4096]);
@@ -26,9 +32,7 @@ fn copies(salt: u8) -> usize {
         let [start, end] = [start, end].map(|address| u64::from_str_radix(address, 16).unwrap());
         for address in (start..end).step_by(4096) {
             if memory.read_exact_at(&mut page, address).is_ok() {
-                let is = |window: &[u8], period| {
-                    (0..8).all(|i| window[i] == marker(std::hint::black_box(salt), i % period))
-                };
+                let is = |window: &[u8], period| (0..8).all(|i| window[i] == byte(i % period));
                 found += page.windows(8).filter(|window| is(window, 8) || is(window, 4)).count();
             }
         }
@@ -39,7 +43,7 @@ fn copies(salt: u8) -> usize {
 fn seed(set: &Set, salt: u8) -> Zeroizing<Vec<u8>> {
     let mut seed = Zeroizing::new(vec![0; set.seed_bytes()]);
     for i in 0..set.seed_bytes() * 2 / 3 {
-        seed[i] = std::hint::black_box(marker(salt, i));
+        seed[i] = black_box(marker(salt, i));
     }
     seed
 }
@@ -83,4 +87,17 @@ fn no_copy_of_a_seed_outlives_its_key() {
         file.into_signer().unwrap().sign(b"m", &Options::new()).unwrap();
         assert_eq!(copies(salt), 0, "{name} through its files");
     }
+
+    // The one cache that is secret. The search keeps its sample complemented.
+    let (name, compute) = (sets[10], Compute::new().one_thread());
+    let seed = seed(&name.parse().unwrap(), 200);
+    let key = dynamic::SecretKey::from_seed(name.parse().unwrap(), &seed, Limits::new(), compute)
+        .unwrap();
+    key.sign(b"m", &Options::new()).unwrap();
+    let sample: Vec<u8> =
+        key.export_cache().unwrap()[320..328].iter().map(|byte| !black_box(*byte)).collect();
+    let checkpoints = || copies_of(|i| !black_box(sample[i]));
+    assert!(checkpoints() > 0, "the search finds a live checkpoint");
+    drop(key);
+    assert_eq!(checkpoints(), 0);
 }

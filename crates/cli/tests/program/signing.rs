@@ -190,3 +190,12 @@ fn odd_names_are_shown_safely() {
     std::fs::write(folder.0.path().join(name), "text").unwrap();
     assert_eq!(commands.map(run), [0, 0, 0, 2]);
 }
+
+#[test]
+fn four_gibibytes_are_no_key_or_signature() {
+    let folder = Folder::with_key(FAST);
+    std::fs::File::create(folder.path("huge")).unwrap().set_len((4 << 30) + 1).unwrap();
+    folder.fails(2, "sign --key huge m", "1 MiB");
+    folder.fails(2, "verify --pub huge m", "1 MiB");
+    folder.fails(1, "verify --pub k.pub m --sig huge", "more than");
+}

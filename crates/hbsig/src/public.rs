@@ -237,3 +237,16 @@ impl PartialEq for PublicKey {
         !parts.1.is_empty() && parts == (&other.set, other.as_bytes(), other.prehash)
     }
 }
+
+#[cfg(all(test, feature = "slh-dsa"))]
+mod tests {
+    use super::*;
+
+    /// No result shows it, since all kernels give the same bytes.
+    #[test]
+    fn a_key_takes_the_kernels_of_its_settings() {
+        let compute = Compute::new().on(hbs_core::Cpu::PORTABLE).one_thread();
+        let key = PublicKey::from_bytes(&"SLH-DSA-SHA2-128f".parse().unwrap(), &[0; 32]).unwrap();
+        assert_eq!(key.under(&Settings::new().compute(compute)).unwrap().compute, compute);
+    }
+}

@@ -137,3 +137,20 @@ impl fmt::Debug for Signer {
         f.debug_struct("Signer").field("set", &self.set).finish_non_exhaustive()
     }
 }
+
+#[cfg(all(test, feature = "slh-dsa"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn upper_layers_are_kept_within_their_budget_and_change_no_byte() {
+        let (set, options) = ("SLH-DSA-SHA2-128f".parse().unwrap(), Options::new().deterministic());
+        let key = SecretKey::from_seed(&set, &[1; 48], &crate::Settings::new()).unwrap();
+        let mut signer = key.into_signer().unwrap();
+        let before = signer.sign(b"m", &options).unwrap();
+        signer.cache_upper_layers(100_000);
+        let Inner::Sphincs { kept, .. } = &signer.inner else { panic!("it is stateless") };
+        assert!((1..=100_000).contains(&kept.len()));
+        assert_eq!(signer.sign(b"m", &options).unwrap(), before);
+    }
+}

@@ -130,3 +130,6 @@ impl LinkStore for ChainFile {
         self.append(epoch, write).about(&self.path).map_err(Error::of_store)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use hbsig::hbss::Limits;
 use hbsig::store::hazmat::MemoryStore;
@@ -99,6 +99,19 @@ fn a_table_reads_the_same_from_its_file_and_from_memory() {
 }
 
 #[test]
+fn a_table_goes_to_its_file_as_it_is_built() {
+    let folder = Fixture(tempfile::tempdir().unwrap());
+    let (path, written) = (folder.path("."), Arc::new(AtomicU64::new(0)));
+    let most = written.clone();
+    let settings = Settings::new().progress(move |_, _| {
+        let sizes = path.read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap().len());
+        most.fetch_max(sizes.sum(), Relaxed);
+    });
+    KeyFile::create(secret(TABLE, &settings).unwrap(), folder.path("a")).unwrap();
+    assert!(written.load(Relaxed) > 0);
+}
+
+#[test]
 fn a_tree_key_with_a_damaged_seed_spends_nothing() {
     let pem = secret(TREE, &Settings::new()).unwrap().to_pem().unwrap();
     let (label, mut body) = pem_rfc7468::decode_vec(pem.as_bytes()).unwrap();
@@ -147,6 +160,7 @@ fn what_cannot_be_extended() {
 fn each_epoch_is_built_once_and_certified() {
     let key = Fixture::of(TREE, &Settings::new().extendable(true));
     assert_eq!(key.open("a.key").into_signer().unwrap().remaining().unwrap(), Some(3 << 32));
+    assert_eq!(key.open("a.key").usage().unwrap().unwrap().remaining, 3 << 32);
     assert!(key.open("a.key").split(1, key.path("b")).is_err());
     let signed = [(); 8].map(|()| key.sign_counting().unwrap());
     assert_eq!(signed.each_ref().map(|(signature, _)| signature[3]), [0, 0, 0, 1, 1, 1, 2, 2]);

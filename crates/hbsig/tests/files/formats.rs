@@ -1,15 +1,15 @@
 //! Key files as people save them, and as they damage them.
 
-use hbsig::{Encoding, Error, PublicKey, SecretKey, Set, Settings};
+use hbsig::{Encoding, Kind, PublicKey, SecretKey, Set, Settings, identify};
 
-const SETS: [&str; 4] = [
+pub const SETS: [&str; 4] = [
     "SLH-DSA-SHAKE-128f",
     "Ascon-Sign-128f-simple",
     "XMSSMT-SHA2_20/4_256",
     "K-XMSSMT-LSH_20/4_256",
 ];
 
-fn key(name: &str, settings: &Settings) -> SecretKey {
+pub fn key(name: &str, settings: &Settings) -> SecretKey {
     let set: Set = name.parse().unwrap();
     SecretKey::from_seed(&set, &vec![9; set.seed_bytes()], settings).unwrap()
 }
@@ -92,9 +92,12 @@ fn the_wrong_kind_of_file_is_named() {
         (as_secret(b"-----BEGIN RSA PRIVATE KEY-----\nAA==\n-----END RSA PRIVATE KEY-----"), "RSA"),
         (as_secret(&der("3012020100300a06082b06010505070622040100")), "stateful"),
         (as_public(&[0; 7856]), "signature"),
+        (as_secret(&certificate(&[], &self::public(1).1)), "a certificate, not"),
+        (as_secret(b"HBSIG CHAIN\0\x01"), "a key's chain, not"),
+        (as_secret(b"HBSIG STATE\0\x01"), "a key's signing state, not"),
+        (as_secret(b"HBSIG CACHE\0\x01"), "a key's cache, not"),
         (as_public(b""), "empty"),
         (as_public(&public[..60]), "END line"),
-        (as_public(&vec![b' '; 2 << 20]), "1 MiB"),
         (
             as_public(b"-----BEGIN HBSIG PUBLIC KEY-----\nAgA=\n-----END HBSIG PUBLIC KEY-----"),
             "version 2",
@@ -103,6 +106,27 @@ fn the_wrong_kind_of_file_is_named() {
     for (message, expected) in cases {
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_key_file_has_at_most_a_mebibyte() {
+    let (key, der) = public(1);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let open = |len| {
+        let mut padded = der.clone();
+        padded.resize(len, b'\n');
+        std::fs::write(&file, padded).unwrap();
+        PublicKey::open(&file)
+    };
+    assert_eq!(open(1 << 20).unwrap(), key);
+    assert!(open((1 << 20) + 1).unwrap_err().to_string().contains("1 MiB"));
+}
+
+#[test]
+fn only_slh_dsa_writes_its_secret_keys_as_pkcs8() {
+    let kinds = SETS.map(|name| identify(key(name, &Settings::new()).to_pem().unwrap().as_bytes()));
+    assert_eq!(kinds, [Kind::Secret, Kind::OwnSecret, Kind::OwnSecret, Kind::OwnSecret].map(Some));
+    assert_eq!(identify(b"a message"), None);
 }
 
 #[test]
@@ -122,36 +146,6 @@ fn no_damage_panics_or_gives_another_secret() {
                 );
             }
         }
-    }
-}
-
-#[test]
-fn passphrases() {
-    let with = |passphrase: &str| Settings::new().passphrase(passphrase.as_bytes());
-    for key in [SETS[0], SETS[3]].map(|name| key(name, &with("right"))) {
-        let pem = key.to_pem().unwrap();
-        let read = |settings| SecretKey::decode(pem.as_bytes(), &settings);
-        assert_eq!(read(with("right")).unwrap().as_bytes(), key.as_bytes());
-        assert!(matches!(read(with("wrong")), Err(Error::WrongPassphrase)));
-        assert!(matches!(read(Settings::new()), Err(Error::PassphraseNeeded)));
-    }
-}
-
-#[test]
-fn a_ruinous_cost_is_refused_before_any_work() {
-    let oid = |text| tlv(6, &[&hex::decode(text).unwrap()]);
-    let (salt, one) = (tlv(4, &[&[0; 16]]), tlv(2, &[&[1]]));
-    let huge = tlv(2, &[&[0x40, 0, 0, 0]]);
-    let kdfs = [
-        (oid("2a864886f70d01050c"), tlv(0x30, &[&salt, &huge])),
-        (oid("2b06010401da47040b"), tlv(0x30, &[&salt, &huge, &one, &one])),
-    ];
-    for (id, parameters) in kdfs {
-        let cipher = tlv(0x30, &[&oid("60864801650304012a"), &salt]);
-        let pbes2 = tlv(0x30, &[&tlv(0x30, &[&id, &parameters]), &cipher]);
-        let der = tlv(0x30, &[&tlv(0x30, &[&oid("2a864886f70d01050d"), &pbes2]), &salt]);
-        let error = SecretKey::decode(&der, &Settings::new().passphrase(b"p")).unwrap_err();
-        assert!(error.to_string().contains("limits"), "{error}");
     }
 }
 
@@ -237,13 +231,6 @@ fn other_files_of_openssl_are_named() {
         let message = refusal(file);
         assert!(message.contains(expected), "{expected}: {message}");
     }
-}
-
-#[test]
-fn an_unknown_cipher_comes_with_a_remedy() {
-    let der = tlv(0x30, &[&tlv(0x30, &[&[6, 3, 0x2a, 3, 4]]), &tlv(4, &[&[0; 16]])]);
-    let error = SecretKey::decode(&der, &Settings::new()).unwrap_err();
-    assert!(error.to_string().contains("openssl pkcs8 -topk8"), "{error}");
 }
 
 #[test]

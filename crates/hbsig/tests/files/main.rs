@@ -3,6 +3,7 @@
 mod few_time;
 mod formats;
 mod identifiers;
+mod passphrases;
 mod samples;
 mod state;
 

@@ -142,6 +142,20 @@ fn a_good_cache_spares_the_trees() {
 }
 
 #[test]
+fn no_tree_is_built_in_vain() {
+    let key = Fixture::new();
+    let settings = Settings::new().progress(|_, _| panic!("a tree was built"));
+    key.open("a.key").split(1 << 20, key.path("b")).unwrap();
+    let spent = KeyFile::open(key.path("a.key"), &settings).unwrap().into_signer().unwrap();
+    assert_eq!(spent.remaining().unwrap(), Some(0));
+
+    // Of the second stem, only the name of the state is too long.
+    for stem in ["a", &"x".repeat(250)] {
+        KeyFile::generate(spent.set(), key.path(stem), &settings).unwrap_err();
+    }
+}
+
+#[test]
 fn only_a_new_key_hands_out_its_indices_and_only_once() {
     let fixture = Fixture::new();
     let set = "K-XMSSMT-LSH_20/4_256".parse().unwrap();

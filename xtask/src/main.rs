@@ -19,7 +19,7 @@ enum Task {
     Kat {
         /// Files or folders [default: vectors/]
         paths: Vec<PathBuf>,
-        /// Leave out the portable kernels on the slowest sets, which take most of the time
+        /// Run the `s` sets and the slowest XMSS^MT sets on the best kernels only
         #[arg(long)]
         quick: bool,
     },

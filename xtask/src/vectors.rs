@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-pub const SOURCE: &str = "hbsig, by `cargo xtask vectors`";
+const SOURCE: &str = "hbsig, by `cargo xtask vectors`";
 const MESSAGE: &[u8] = b"hbsig known answer";
 
 /// Of the sets with trees of height 20, which take minutes each.

@@ -19,7 +19,8 @@ use serde_json::Value;
 struct File {
     kind: String,
     set: String,
-    source: Option<String>,
+    #[serde(rename = "source")]
+    _source: Option<String>,
     params: Option<Value>,
     cases: Vec<Value>,
 }
@@ -88,7 +89,7 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
 }
 
 /// `Cpu::all`, less the features that no kernel of `set` uses, so that none is run twice.
-fn kernels(set: &str, simd_only: bool) -> Vec<Cpu> {
+fn kernels(set: &str) -> Vec<Cpu> {
     let users = [
         (Feature::Sha2, &["sha2"][..]),
         (Feature::Aes, &["haraka"]),
@@ -100,22 +101,13 @@ fn kernels(set: &str, simd_only: bool) -> Vec<Cpu> {
     let mut cpus: Vec<_> =
         Cpu::all().map(|cpu| unused().fold(cpu, |cpu, user| cpu.without(user.0))).collect();
     cpus.dedup();
-    if simd_only && cpus.len() > 1 {
-        cpus.retain(|&cpu| cpu != Cpu::PORTABLE);
-    }
     cpus
 }
 
-/// Whether the portable kernels would take a minute on the file; or seconds, if it is one of ours,
-/// where a smaller set of the same hash runs the same code.
+/// Whether the file takes seconds, and a smaller set of the same hash runs the same kernels.
 fn is_slow(file: &File) -> bool {
-    let has = |parts: &[&str]| parts.iter().any(|part| file.set.contains(part));
-    let small_signatures = has(&["128s", "192s", "256s"]);
-    if file.source.as_deref() == Some(crate::vectors::SOURCE) {
-        small_signatures || has(&["_20/2_", "_40/4_", "_60/6_"])
-    } else {
-        small_signatures && has(&["Streebog", "DSA-Kupyna"])
-    }
+    let tall_trees = ["128s", "192s", "256s", "_20/2_", "_40/4_", "_60/6_"];
+    file.kind != "verify" && tall_trees.iter().any(|part| file.set.contains(part))
 }
 
 /// One outcome for each case.
@@ -126,7 +118,8 @@ fn check_file(path: &Path, quick: bool) -> Result<Vec<Result<()>>> {
     let mut order: Vec<_> = file.cases.iter().enumerate().collect();
     order.sort_by_key(|(_, case)| case["index"].as_u64());
     let mut outcomes: Vec<Result<()>> = order.iter().map(|_| Ok(())).collect();
-    for cpu in kernels(&file.set, quick && is_slow(&file)) {
+    let cpus = if quick && is_slow(&file) { vec![Cpu::detect()] } else { kernels(&file.set) };
+    for cpu in cpus {
         let mut keys = Keys::default();
         for &(i, case) in &order {
             let check = AssertUnwindSafe(|| check_case(&file, case, cpu, &mut keys));

@@ -30,7 +30,8 @@ fn damaged_state_gives_an_error_or_a_safe_index() {
         }
         assert!(matches!(read(&good[..at]).unwrap_err().cause(), Error::State(_)));
     }
-    read(&[&good[..], b"\n"].concat()).unwrap_err();
+    let error = read(&[&good[..], b"\n"].concat()).unwrap_err();
+    assert!(error.to_string().contains("is damaged. "), "{error}");
 }
 
 #[test]
@@ -68,6 +69,16 @@ fn missing_or_foreign_state_is_refused() {
     assert!(!key.path("a.key.state").exists());
 }
 
+#[test]
+fn state_that_cannot_be_opened_is_not_called_missing() {
+    let key = Fixture::new();
+    fs::remove_file(key.path("a.key.state")).unwrap();
+    fs::create_dir(key.path("a.key.state")).unwrap();
+    let store = FileStore::open(key.path("a.key.state"), b"secret");
+    let error = store.split_off(b"", 1).unwrap_err();
+    assert!(matches!(error.cause(), Error::Io(_)), "{error}");
+}
+
 #[cfg(unix)]
 #[test]
 fn every_path_to_a_key_shares_its_state() {
@@ -96,6 +107,17 @@ fn a_split_moves_the_last_indices_and_a_spent_key_refuses() {
         let usage = key.open("b.key").usage().unwrap().unwrap();
         assert_eq!((usage.used, usage.remaining), (2, 0));
     }
+}
+
+#[test]
+fn a_split_moves_no_spent_index() {
+    let key = Fixture::new();
+    let unused = (1 << 20) - 1;
+    key.sign("a.key").unwrap();
+    let error = key.open("a.key").split(unused + 1, key.path("b")).unwrap_err();
+    assert!(error.to_string().contains(&format!("{unused} are unused")), "{error}");
+    key.open("a.key").split(unused, key.path("b")).unwrap();
+    assert_eq!(key.sign("b.key").unwrap(), 1);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use hbs_core::xmss::{SecretKey, Settings, XmssMt, XmssSet};
 use hbs_core::{Compute, Cpu, Error, Options, ParameterSet, PreHash, VerifyingKey};
 use hbs_lanes::testing::test_bytes;
 use hbs_standard::{slh_dsa, xmss};
+use purecrypto::slhdsa;
 use purecrypto::xmss::{XmssMtParamSet, XmssMtPrivateKey};
 use sha2::{Digest, Sha256};
 
@@ -75,6 +76,17 @@ fn xmss_values_count<P: XmssSet>() {
 #[test]
 fn every_value_of_the_longest_xmss_counts() {
     xmss_values_count::<XmssMt<xmss::Sha512, 64, 3, 1>>();
+}
+
+#[test]
+fn slh_dsa_has_the_bytes_of_purecrypto() {
+    let ours = key::<slh_dsa::Sha2_128f>(1, Compute::new());
+    let [seed, prf, public] = [0, 16, 32].map(|at| &ours.as_bytes()[at..][..16]);
+    let (theirs, _) =
+        slhdsa::PrivateKey::from_seeds(slhdsa::ParamSet::Sha2_128f, seed, prf, public);
+    let expected = theirs.sign_deterministic(b"m", b"").unwrap();
+    assert!(sign(&ours, b"m") == expected);
+    ours.verifying_key().verify_with(b"m", &expected, &Options::new()).unwrap();
 }
 
 #[test]

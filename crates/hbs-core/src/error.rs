@@ -56,6 +56,17 @@ pub enum Error {
     /// Reading the message failed.
     #[cfg(feature = "std")]
     Io(std::io::Error),
+    /// The state of a stateful key has gone backward, so that it offered an index which may have
+    /// signed. Unlike a failure of the store, this is final: the key must be replaced.
+    RolledBack,
+    /// The signer holds indices that it reserved in the parent of this process.
+    Forked,
+    /// The system would not give the memory that the work needs.
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The bytes that were asked for.
+        needed: u64,
+    },
 }
 
 impl Error {
@@ -100,6 +111,16 @@ impl fmt::Display for Error {
             Self::Store(error) => error.fmt(f),
             #[cfg(feature = "std")]
             Self::Io(error) => error.fmt(f),
+            Self::RolledBack => f.write_str(
+                "the signing state has gone backward, as after restoring a backup or copying a \
+                 key, so this key is refused for good; make a new key",
+            ),
+            Self::Forked => f.write_str(
+                "this signer holds indices of the parent process; load the key again after a fork",
+            ),
+            Self::OutOfMemory { needed } => {
+                write!(f, "this needs {} of memory, which the system refused", Size(*needed))
+            }
         }
     }
 }

@@ -36,6 +36,8 @@ mod fors;
 mod hypertree;
 mod info;
 mod layers;
+#[cfg(feature = "alloc")]
+mod memory;
 mod merkle;
 mod message;
 mod options;
@@ -76,8 +78,12 @@ pub use {rand_core, signature};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::address::{Kind, Position, Site};
+    #[cfg(feature = "parallel")]
+    pub use crate::compute::has_pool;
     pub use crate::engine::{Engine, scrub_after};
     pub use crate::info::Info;
+    #[cfg(feature = "alloc")]
+    pub use crate::memory::{make_room, zeroed};
     pub use crate::merkle::{Forest, Leaves, pick};
     pub use crate::message::read_twice;
     pub use crate::plain::{
@@ -92,6 +98,8 @@ pub mod internal {
     pub use crate::sphincs::scheme::{Dialect, MessageHash, Scheme as SphincsScheme, SphincsHash};
     #[cfg(feature = "alloc")]
     pub use crate::state::counter::{Counter, Index, Lock};
+    #[cfg(feature = "alloc")]
+    pub use crate::state::process::Process;
     pub use crate::tweakable::{ChainHash, Compressor, Job, Key, Layer, NodeHash, TweakableHash};
     pub use crate::verify::Verify;
     pub use crate::xmss::scheme::{Scheme as XmssScheme, XmssHash};

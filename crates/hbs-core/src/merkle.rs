@@ -81,7 +81,7 @@ impl Forest {
         // Some 10^4 hashes: far more than it costs to wake a thread and set up its kernels.
         let least = if matches!(self.leaves, Leaves::Wots(_)) { 5 } else { 12 };
         let size = self.height + self.count.ilog2();
-        (engine.threads && size > least && rayon::current_num_threads() > 1)
+        (engine.threads && size > least && crate::compute::has_pool())
             .then(|| least.max(size.saturating_sub(12)))
     }
 

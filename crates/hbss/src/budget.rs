@@ -57,10 +57,27 @@ impl<S: Store> BudgetedSigner<S> {
 
     /// Signs a message of any size, once the store has counted it.
     pub fn sign(&self, mut message: impl Message, options: &Options<'_>) -> Result<Vec<u8>, Error> {
+        Ok(self.sign_counted(&mut message, options)?.0)
+    }
+
+    /// `sign`, which also returns the count that the signature took.
+    #[doc(hidden)]
+    pub fn sign_counted(
+        &self,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+    ) -> Result<(Vec<u8>, u64), Error> {
         options.check_bare()?;
-        let request = self.key.request(Domain::Message, &mut message)?;
-        self.counter.lock()?.take()?;
-        Ok(self.key.answer(&[], &request))
+        let request = self.key.request(Domain::Message, message)?;
+        self.key.cache_on_demand()?;
+        let count = self.counter.lock()?.take()?;
+        Ok((self.key.answer(&[], &request)?, count.get()))
+    }
+
+    /// Calls `then` on what hands out the counts.
+    #[doc(hidden)]
+    pub fn with_counter<T>(&self, then: impl FnOnce(&mut Counter<S>) -> T) -> Result<T, Error> {
+        Ok(then(&mut *self.counter.lock()?))
     }
 }
 

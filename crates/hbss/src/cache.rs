@@ -6,6 +6,7 @@ use core::cell::OnceCell as Once;
 #[cfg(feature = "std")]
 use std::sync::OnceLock as Once;
 
+use hbs_core::internal::{make_room, zeroed};
 use hbs_core::{Compute, Error};
 use hbs_lanes::declassify;
 
@@ -38,8 +39,16 @@ pub fn wipe(bytes: &mut [u8]) {
 
 impl SecretKey {
     /// Builds the cache of a chain or tree variant now, on threads, unless it is there already.
+    ///
+    /// If the system refuses the memory, the next call that needs the cache reports it.
     pub fn prepare(&self, progress: Progress<'_>) {
-        self.prepared(&mut Meter::new(progress, self.work_to_prepare()));
+        _ = self.try_prepare(progress);
+    }
+
+    /// `prepare`, which reports a lack of memory itself.
+    #[doc(hidden)]
+    pub fn try_prepare(&self, progress: Progress<'_>) -> Result<(), Error> {
+        self.prepared(&mut Meter::new(progress, self.work_to_prepare())).map(drop)
     }
 
     /// Passes the public key to `sink`, within [`Params::keygen_memory_bytes`] of memory. This
@@ -51,7 +60,7 @@ impl SecretKey {
         let entries = if params.variant().has_table() { params.entries() } else { 0 };
         let meter = &mut Meter::new(progress, self.work_to_prepare() + entries);
         sink(self.instance.public_seed())?;
-        let cache = self.prepared(meter);
+        let cache = self.prepared(meter)?;
         if params.variant().has_table() {
             return table::write(self, cache, sink, meter);
         }
@@ -66,7 +75,8 @@ impl SecretKey {
         if self.params().variant().has_table() {
             self.limits.check_memory(size + self.params().keygen_memory_bytes())?;
         }
-        let mut bytes = Vec::with_capacity(size as usize);
+        let mut bytes = Vec::new();
+        make_room(&mut bytes, size as usize)?;
         let mut keep = |piece: &[u8]| {
             bytes.extend_from_slice(piece);
             Ok(())
@@ -92,15 +102,19 @@ impl SecretKey {
 
     /// Other signers wait for this build. They may be all the threads of rayon's pool, so it must
     /// not wait for that pool in turn.
-    pub(crate) fn cache_on_demand(&self) -> &[u8] {
-        let alone = self.instance.compute.one_thread();
-        &self.cache.get_or_init(|| self.build(alone, &mut Meter::new(&mut |_, _| {}, 0))).bytes
+    pub(crate) fn cache_on_demand(&self) -> Result<&[u8], Error> {
+        if let Some(kept) = self.cache.get() {
+            return Ok(&kept.bytes);
+        }
+        let (room, alone) = (self.room()?, self.instance.compute.one_thread());
+        let build = || self.build(room, alone, &mut Meter::new(&mut |_, _| {}, 0));
+        Ok(&self.cache.get_or_init(build).bytes)
     }
 
-    fn prepared(&self, meter: &mut Meter<'_>) -> &[u8] {
+    fn prepared(&self, meter: &mut Meter<'_>) -> Result<&[u8], Error> {
         if self.cache.get().is_none() {
             // If another thread was first, it made the same bytes.
-            _ = self.cache.set(self.build(self.instance.compute, meter));
+            _ = self.cache.set(self.build(self.room()?, self.instance.compute, meter));
         }
         self.cache_on_demand()
     }
@@ -114,10 +128,13 @@ impl SecretKey {
         }
     }
 
-    fn build(&self, compute: Compute, meter: &mut Meter<'_>) -> Kept {
+    fn room(&self) -> Result<Kept, Error> {
+        Ok(self.keep(zeroed(self.params().cache_bytes() as usize)?))
+    }
+
+    fn build(&self, mut kept: Kept, compute: Compute, meter: &mut Meter<'_>) -> Kept {
         let (params, seed) = (self.params(), self.secret_seed());
         let instance = &Instance::new(params, compute, self.instance.public_seed());
-        let mut kept = self.keep(alloc::vec![0; params.cache_bytes() as usize]);
         match params.variant() {
             Variant::Table | Variant::OneRow => {}
             Variant::Chain => checkpoints::build(instance, seed, &mut kept.bytes, meter),

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use hbs_core::internal::make_room;
 use hbs_core::{Error, Message, Options};
 use sha2::{Digest as _, Sha512};
 
@@ -143,7 +144,7 @@ fn read_to(len: usize, mut bytes: Vec<u8>, source: Source<'_>) -> Result<Vec<u8>
     while filled < len {
         if filled == bytes.len() {
             let more = filled.max(1 << 16).min(len - filled);
-            bytes.reserve_exact(more);
+            make_room(&mut bytes, more)?;
             bytes.resize(filled + more, 0);
         }
         match source(&mut bytes[filled..])? {

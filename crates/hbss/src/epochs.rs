@@ -34,7 +34,7 @@ pub fn statement(epoch: u32, public_key: Sha512) -> Vec<u8> {
 #[derive(Debug)]
 pub struct Epochs {
     /// Never signs, and so never has a cache.
-    origin: SecretKey,
+    pub(crate) origin: SecretKey,
     epoch: u32,
     current: SecretKey,
 }
@@ -60,7 +60,7 @@ impl Epochs {
         let previous =
             epoch.checked_sub(1).ok_or(Error::InvalidParameters("links count from 1"))?;
         let params = self.origin.params();
-        self.select(previous)?.prepare(progress);
+        self.select(previous)?.try_prepare(progress)?;
         let next = self.derive(Self::successor_params(params), epoch)?;
         let mut hash = Sha512::new();
         let mut tee = |piece: &[u8]| {
@@ -70,7 +70,7 @@ impl Epochs {
         next.write_public_key(&mut tee, progress)?;
 
         let request = self.current.request(Domain::Link, &mut &statement(epoch, hash))?;
-        let signature = self.current.answer(&[], &request);
+        let signature = self.current.answer(&[], &request)?;
         sink(&(signature.len() as u32).to_be_bytes())?;
         sink(&signature)?;
         if next.params() == params {
@@ -81,7 +81,7 @@ impl Epochs {
 
     /// Builds the cache of `epoch` now, in place of the one that is held.
     pub fn prepare(&mut self, epoch: u32, progress: Progress<'_>) -> Result<(), Error> {
-        self.select(epoch).map(|key| key.prepare(progress))
+        self.select(epoch)?.try_prepare(progress)
     }
 
     /// The extended signature: `epoch` in four big-endian bytes, and the signature by its key.
@@ -94,8 +94,8 @@ impl Epochs {
         options.check_bare()?;
         let key = self.select(epoch)?;
         let request = key.request(Domain::Message, &mut message)?;
-        key.prepare(&mut |_, _| {});
-        Ok(key.answer(&epoch.to_be_bytes(), &request))
+        key.try_prepare(&mut |_, _| {})?;
+        key.answer(&epoch.to_be_bytes(), &request)
     }
 
     /// The cache that is held, and its epoch. That of `HBSS-Chain` is **secret**.
@@ -119,7 +119,7 @@ impl Epochs {
         Ok(&mut self.current)
     }
 
-    fn derive(&self, params: Params, epoch: u32) -> Result<SecretKey, Error> {
+    pub(crate) fn derive(&self, params: Params, epoch: u32) -> Result<SecretKey, Error> {
         let (origin, n) = (&self.origin, params.n());
         let load = |seed: &[u8]| {
             SecretKey::from_seed(params, seed, origin.limits, origin.instance.compute)

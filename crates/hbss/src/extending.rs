@@ -15,7 +15,8 @@ use crate::work::{Progress, Sink};
 
 /// Where an [`ExtendingSigner`] publishes its chain, which is just its links in order.
 pub trait LinkStore {
-    /// How many whole links are stored.
+    /// How many whole links are stored. This is asked before every signature, so that links which
+    /// were lost meanwhile are made again.
     fn links(&mut self) -> Result<u32, Error>;
 
     /// Stores link `epoch`, which follows the last one, and which `write` passes to a sink.
@@ -101,8 +102,6 @@ pub struct ExtendingSigner<S, L> {
     counter: Counter<S>,
     messages_per_epoch: u64,
     links: L,
-    /// The links that are known to be stored.
-    published: u32,
 }
 
 impl<S: Store, L: LinkStore> ExtendingSigner<S, L> {
@@ -123,7 +122,7 @@ impl<S: Store, L: LinkStore> ExtendingSigner<S, L> {
         let messages_per_epoch = budget - 1;
         let counts = messages_per_epoch.saturating_mul(1 << u32::BITS);
         let counter = Counter::new(store, &key.store_id(), counts);
-        Ok(Self { epochs: Epochs::new(key)?, counter, messages_per_epoch, links, published: 0 })
+        Ok(Self { epochs: Epochs::new(key)?, counter, messages_per_epoch, links })
     }
 
     /// Reserves `count` signatures with each call of the store. Those still unused when the signer
@@ -151,24 +150,42 @@ impl<S: Store, L: LinkStore> ExtendingSigner<S, L> {
     /// cache. Returns the epoch. `progress` starts afresh for each key that has to be built.
     pub fn prepare(&mut self, progress: Progress<'_>) -> Result<u32, Error> {
         let epoch = self.next_epoch()?;
-        if self.published < epoch {
-            self.published = self.links.links()?;
-        }
-        while self.published < epoch {
-            let link = self.published + 1;
+        for link in (self.links.links()?..epoch).map(|stored| stored + 1) {
             self.links.add_link(link, &mut |sink| self.epochs.write_link(link, sink, progress))?;
-            self.published = link;
         }
         self.epochs.prepare(epoch, progress).map(|()| epoch)
     }
 
     /// Makes an extended signature. On failure the count is kept for the next call.
-    pub fn sign(&mut self, message: impl Message, options: &Options<'_>) -> Result<Vec<u8>, Error> {
+    pub fn sign(
+        &mut self,
+        mut message: impl Message,
+        options: &Options<'_>,
+    ) -> Result<Vec<u8>, Error> {
+        Ok(self.sign_counted(&mut message, options, &mut |_, _| {})?.0)
+    }
+
+    /// `sign`, which also returns the count that the signature took.
+    #[doc(hidden)]
+    pub fn sign_counted(
+        &mut self,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+        progress: Progress<'_>,
+    ) -> Result<(Vec<u8>, u64), Error> {
         options.check_bare()?;
-        let epoch = self.prepare(&mut |_, _| {})?;
+        let epoch = self.prepare(progress)?;
         // This is the count that `prepare` reserved.
         let count = self.counter.take()?;
-        self.epochs.sign(epoch, message, options).inspect_err(|_| self.counter.give_back(count))
+        let number = count.get();
+        let signed = self.epochs.sign(epoch, message, options);
+        Ok((signed.inspect_err(|_| self.counter.give_back(count))?, number))
+    }
+
+    /// What hands out the counts.
+    #[doc(hidden)]
+    pub fn counter(&mut self) -> &mut Counter<S> {
+        &mut self.counter
     }
 
     /// The cache that is held, and its epoch. That of `HBSS-Chain` is **secret**.

@@ -110,7 +110,7 @@ impl SecretKey {
     #[cfg(feature = "alloc")]
     pub fn sign(&self, mut message: impl Message, options: &Options<'_>) -> Result<Vec<u8>, Error> {
         options.check_bare()?;
-        Ok(self.answer(&[], &self.request(Domain::Message, &mut message)?))
+        self.answer(&[], &self.request(Domain::Message, &mut message)?)
     }
 
     /// Signs into the start of `buffer`, and returns the length of the signature. `buffer` has
@@ -124,7 +124,7 @@ impl SecretKey {
         let longest = self.params().max_signature_bytes() as usize;
         Error::check_length("signature buffer", longest, buffer.len())?;
         options.check_bare()?;
-        Ok(self.reveal(&self.request(Domain::Message, &mut message)?, buffer))
+        self.reveal(&self.request(Domain::Message, &mut message)?, buffer)
     }
 
     pub(crate) fn secret_seed(&self) -> &[u8] {
@@ -135,7 +135,7 @@ impl SecretKey {
         self.instance.engine(Some(self.secret_seed()))
     }
 
-    /// The half of signing that can fail, and that reveals nothing.
+    /// The half of signing that reads the message, and that reveals nothing.
     pub(crate) fn request(
         &self,
         domain: Domain,
@@ -147,16 +147,18 @@ impl SecretKey {
 
     /// `header`, and then the signature.
     #[cfg(feature = "alloc")]
-    pub(crate) fn answer(&self, header: &[u8], request: &Request) -> Vec<u8> {
+    pub(crate) fn answer(&self, header: &[u8], request: &Request) -> Result<Vec<u8>, Error> {
         let mut bytes = vec![0; header.len() + self.params().max_signature_bytes() as usize];
         bytes[..header.len()].copy_from_slice(header);
-        let len = self.reveal(request, &mut bytes[header.len()..]);
+        let len = self.reveal(request, &mut bytes[header.len()..])?;
         bytes.truncate(header.len() + len);
-        bytes
+        Ok(bytes)
     }
 
     /// The one place where secrets leave a key. Returns the length of the signature.
-    fn reveal(&self, request: &Request, buffer: &mut [u8]) -> usize {
+    fn reveal(&self, request: &Request, buffer: &mut [u8]) -> Result<usize, Error> {
+        #[cfg(feature = "alloc")]
+        let cache = self.cache_on_demand()?;
         let (params, n) = (self.params(), self.params().n());
         let positions = &mut Positions::new(&self.instance, &request.digest);
         let len = match params.variant() {
@@ -167,15 +169,15 @@ impl SecretKey {
         r.copy_from_slice(&request.r[..n]);
         match params.variant() {
             #[cfg(feature = "alloc")]
-            Variant::Chain => checkpoints::open(self, self.cache_on_demand(), positions, body),
+            Variant::Chain => checkpoints::open(self, cache, positions, body),
             #[cfg(feature = "alloc")]
             Variant::Merkle | Variant::Multi => {
-                tree::open(self, self.cache_on_demand(), positions, body);
+                tree::open(self, cache, positions, body);
             }
             _ => self.derive(positions, body),
         }
         declassify(body);
-        len
+        Ok(len)
     }
 
     /// The secrets at `positions`, in any variant but `HBSS-Chain`.

@@ -40,6 +40,8 @@ extern crate alloc;
 extern crate std;
 
 #[cfg(feature = "alloc")]
+mod auditor;
+#[cfg(feature = "alloc")]
 mod budget;
 #[cfg(feature = "alloc")]
 mod cache;
@@ -117,6 +119,10 @@ pub mod dynamic {
     pub use crate::monitor::Monitor;
     #[cfg(feature = "alloc")]
     pub use crate::work::{Progress, Sink};
+
+    #[doc(hidden)]
+    #[cfg(feature = "alloc")]
+    pub use crate::auditor::{Auditor, StoredLink};
 
     /// Signing that counts nothing, for the known answers.
     #[doc(hidden)]

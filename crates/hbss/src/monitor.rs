@@ -1,8 +1,9 @@
 //! A record of the secrets that a key has been seen to reveal.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::fmt;
 
+use hbs_core::internal::zeroed;
 use hbs_core::{Error, Message, Options};
 
 use crate::chain::Chain;
@@ -97,7 +98,7 @@ impl Monitor {
     fn add_epoch(&mut self) -> Result<(), Error> {
         let words = self.instance.params.entries().div_ceil(64);
         self.limits.check_memory((self.loads.len() as u64 + 1) * words * 8)?;
-        self.loads.push(Load { seen: vec![0; words as usize], count: 0, overloaded: false });
+        self.loads.push(Load { seen: zeroed(words as usize)?, count: 0, overloaded: false });
         Ok(())
     }
 

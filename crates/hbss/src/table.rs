@@ -1,8 +1,7 @@
 //! The table of commitments, streamed in bounded memory.
 
-use alloc::vec;
-
 use hbs_core::Error;
+use hbs_core::internal::zeroed;
 use hbs_lanes::declassify;
 
 use crate::hashes::{COMMIT, entry};
@@ -27,7 +26,7 @@ pub fn write(
         });
     };
 
-    let (mut ready, mut next) = (vec![0; stretch as usize * n], vec![0; stretch as usize * n]);
+    let (mut ready, mut next) = (zeroed(stretch as usize * n)?, zeroed(stretch as usize * n)?);
     make(0, &mut ready);
     for following in 1..params.entries() / stretch {
         overlap(compute, || sink(&ready), &mut next, |next| make(following * stretch, next))?;

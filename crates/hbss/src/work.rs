@@ -45,7 +45,7 @@ pub fn in_pieces(
     fill: impl Fn(usize, &mut [u8]) + Shared,
 ) {
     #[cfg(feature = "parallel")]
-    if compute.threads() && out.len() > size {
+    if compute.threads() && out.len() > size && hbs_core::internal::has_pool() {
         use rayon::prelude::*;
         return out.par_chunks_mut(size).enumerate().for_each(|(i, piece)| fill(i, piece));
     }
@@ -61,7 +61,7 @@ pub fn overlap(
     fill: impl Fn(&mut [u8]) + Shared,
 ) -> Result<(), Error> {
     #[cfg(feature = "parallel")]
-    if compute.threads() {
+    if compute.threads() && hbs_core::internal::has_pool() {
         return rayon::in_place_scope(|scope| {
             scope.spawn(|_| fill(out));
             here()

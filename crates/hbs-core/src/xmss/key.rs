@@ -91,7 +91,7 @@ impl<P: XmssSet, S: Store> SigningKey<P, S> {
         options: &Options<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        self.0.sign(&mut message, options, signature)
+        self.0.sign(&mut message, options, signature).map(drop)
     }
 
     /// Signs a message of any size.

@@ -123,6 +123,11 @@ impl<S: Store> Signer<S> {
         self.shared.lock()?.0.remaining()
     }
 
+    /// Calls `then` on what hands out the indices.
+    pub fn with_counter<T>(&self, then: impl FnOnce(&mut Counter<S>) -> T) -> Result<T, Error> {
+        Ok(then(&mut self.shared.lock()?.0))
+    }
+
     /// Builds now the trees that the signature of `index` will need.
     pub fn warm_up(&mut self, index: u64, progress: Progress<'_>) -> Result<(), Error> {
         let (scheme, cache) = (self.seeds.scheme, &mut self.shared.lock()?.1);
@@ -156,18 +161,18 @@ impl<S: Store> Signer<S> {
         Ok(core::mem::take(&mut cache.changed).then(|| cache.export()))
     }
 
-    /// Signs with the next index. On failure `signature` holds nothing of use, and an index that
-    /// was reserved is kept for the next call.
+    /// Signs with the next index, and returns it. On failure `signature` holds nothing of use, and
+    /// an index that was reserved is kept for the next call.
     pub fn sign(
         &self,
         message: &mut dyn Message,
         options: &Options<'_>,
         signature: &mut [u8],
-    ) -> Result<(), Error> {
+    ) -> Result<u64, Error> {
         let scheme = self.seeds.scheme;
         Error::check_length("signature buffer", scheme.signature_bytes(), signature.len())?;
         options.check_bare()?;
-        let mut result = Ok(());
+        let mut result = Ok(0);
         // Waiting for rayon under the lock would deadlock if its threads were waiting for the lock.
         let compute = self.seeds.settings.compute.one_thread();
         self.seeds.build(compute, &mut |_| {}, &mut |builder| {
@@ -181,7 +186,7 @@ impl<S: Store> Signer<S> {
         builder: &mut Builder<'_, '_>,
         message: &mut dyn Message,
         signature: &mut [u8],
-    ) -> Result<(), Error> {
+    ) -> Result<u64, Error> {
         let (scheme, n) = (self.seeds.scheme, self.seeds.scheme.n());
         let (header, layers) = signature.split_at_mut(scheme.index_bytes + n);
         let index = {
@@ -201,8 +206,9 @@ impl<S: Store> Signer<S> {
             self.shared.lock()?.0.give_back(index);
             return Err(error);
         }
+        let spent = index.get();
         self.spend(index, builder, digest, layers);
-        Ok(())
+        Ok(spent)
     }
 
     /// The one place where a bottom-layer key signs.

@@ -148,11 +148,20 @@ fn a_store_that_goes_back_is_refused_and_one_that_has_no_more_is_spent() {
     let second = |range| {
         let key = secret::<Small>(Settings::new()).into_signer(Scripted(vec![range, 5..6]));
         sign(&key).unwrap();
-        (sign(&key).unwrap_err(), key.remaining().unwrap())
+        (sign(&key).unwrap_err(), key.remaining())
     };
-    assert!(matches!(second(5..7), (Error::Store(_), 0)));
+    assert!(matches!(second(5..7), (Error::RolledBack, Err(Error::RolledBack))));
     assert!(matches!(
         [second(0..0), second(70..80)],
-        [(Error::Exhausted, 0), (Error::Exhausted, 0)]
+        [(Error::Exhausted, Ok(0)), (Error::Exhausted, Ok(0))]
     ));
+}
+
+#[test]
+fn a_signer_that_saw_a_rollback_refuses_whatever_its_store_offers_later() {
+    let key = secret::<Small>(Settings::new()).into_signer(Scripted(vec![9..10, 2..3, 5..6]));
+    sign(&key).unwrap();
+    for _ in 0..3 {
+        assert!(matches!(sign(&key), Err(Error::RolledBack)));
+    }
 }

@@ -1,0 +1,19 @@
+//! Buffers so large that the system may refuse them.
+
+use alloc::vec::Vec;
+
+use crate::Error;
+
+/// `len` zeros. Where `vec!` would abort the process, this fails.
+pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Error> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory(len.saturating_mul(size_of::<T>())))
+}
+
+/// Makes room for exactly `more` bytes. Where `Vec::reserve_exact` would abort, this fails.
+pub fn make_room(bytes: &mut Vec<u8>, more: usize) -> Result<(), Error> {
+    bytes.try_reserve_exact(more).map_err(|_| out_of_memory(bytes.len().saturating_add(more)))
+}
+
+fn out_of_memory(needed: usize) -> Error {
+    Error::OutOfMemory { needed: needed as u64 }
+}

@@ -61,6 +61,12 @@ pub enum Command {
     /// Move unused indices of a stateful key to a new key file
     #[command(after_help = "Example:\n  hbsig split --key boot.key --count 1000 --out spare")]
     Split(Split),
+    /// Move unused indices of a stateful key to PostgreSQL, for many signers to share
+    #[cfg(feature = "postgres")]
+    #[command(
+        after_help = "Example:\n  hbsig deposit --key boot.key --count 500 --database-env DB"
+    )]
+    Deposit(Deposit),
     /// Write a public key in another form
     #[command(after_help = "Example:\n  hbsig export --key release.key --format hex")]
     Export(Export),
@@ -109,6 +115,15 @@ pub struct Passphrase {
     /// Take the secret key's passphrase from this environment variable
     #[arg(long, value_name = "VARIABLE")]
     pub passphrase_env: Option<OsString>,
+}
+
+/// Nor is a connection string, which may hold a password.
+#[cfg(feature = "postgres")]
+#[derive(Args)]
+pub struct Database {
+    /// Use the key's indices in PostgreSQL, whose connection string is in this environment variable
+    #[arg(long, value_name = "VARIABLE")]
+    pub database_env: Option<OsString>,
 }
 
 #[derive(Args)]
@@ -180,6 +195,12 @@ pub struct Sign {
     /// Take up to N indices of a stateful key with each write of its state; a crash loses them
     #[arg(long, value_name = "N")]
     pub reserve: Option<NonZero<u64>>,
+    /// Log each signature in DIR/log.jsonl and refuse an index that is there; keep it apart from the key
+    #[arg(long, value_name = "DIR", env = "HBSIG_JOURNAL", hide_env_values = true)]
+    pub journal: Option<PathBuf>,
+    #[cfg(feature = "postgres")]
+    #[command(flatten)]
+    pub database: Database,
     #[command(flatten)]
     pub passphrase: Passphrase,
     #[command(flatten)]
@@ -211,6 +232,9 @@ pub struct Inspect {
     /// Write JSON
     #[arg(long)]
     pub json: bool,
+    #[cfg(feature = "postgres")]
+    #[command(flatten)]
+    pub database: Database,
     #[command(flatten)]
     pub passphrase: Passphrase,
 }
@@ -226,6 +250,22 @@ pub struct Split {
     /// Write Y.key and its state
     #[arg(long, value_name = "Y")]
     pub out: PathBuf,
+    #[command(flatten)]
+    pub passphrase: Passphrase,
+}
+
+#[cfg(feature = "postgres")]
+#[derive(Args)]
+pub struct Deposit {
+    /// The secret key that gives them up
+    #[arg(long, value_name = "X.key")]
+    pub key: PathBuf,
+    /// How many indices to move; they are added to any that the database has for this key
+    #[arg(long, value_name = "N")]
+    pub count: u64,
+    /// The environment variable that holds the connection string
+    #[arg(long, value_name = "VARIABLE")]
+    pub database_env: OsString,
     #[command(flatten)]
     pub passphrase: Passphrase,
 }
@@ -280,7 +320,8 @@ pub struct Import {
 
 #[derive(Args)]
 pub struct Hash {
-    /// An LSH, Kupyna, Streebog, Ascon or Tandem-DM function; a wrong name lists them
+    /// An LSH, Kupyna, Streebog, Ascon or Tandem-DM function; a wrong name lists them. Streebog's
+    /// bytes are in the order of other programs, the reverse of the standard's examples
     #[arg(long, value_name = "NAME")]
     pub alg: String,
     /// The files to hash

@@ -1,14 +1,15 @@
 //! `list` and `inspect`.
 
 use anyhow::{Result, ensure};
-use hbsig::{Encoding, PublicKey, Set, Settings};
+use hbsig::conceal::unless_key;
+use hbsig::{Encoding, KeyFile, PublicKey, Set, Settings};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::args::{Inspect, List};
-use crate::input::{is_standard, read_start};
+use crate::input::open_key_file;
 use crate::output::{check_randomness, print_json, print_table};
-use crate::passphrase::open_key;
+use crate::passphrase::unlock;
 
 fn fields(set: &Set) -> Map<String, Value> {
     let fields = [
@@ -38,7 +39,7 @@ pub fn list(args: &List) -> Result<()> {
     if args.json {
         return print_json(&sets.iter().map(fields).collect());
     }
-    ensure!(!sets.is_empty(), "no set matches {pattern:?}");
+    ensure!(!sets.is_empty(), "no set matches {:?}", unless_key(pattern));
     let head = ["set", "public key", "signature", "signatures", "strength", "standing"];
     let row = |set: &Set| {
         let capacity = match set.capacity() {
@@ -55,29 +56,35 @@ pub fn list(args: &List) -> Result<()> {
 
 pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
     check_randomness()?;
-    // The file is read twice: once to see what it is, and once as that.
-    ensure!(!is_standard(&args.file), "inspect takes a file, not standard input");
-    let kind = hbsig::identify(&read_start(&args.file, 1 << 20)?);
-    let (mut fields, key, usage);
+    let opened = open_key_file(&args.file)?;
+    let kind = hbsig::identify(opened.head());
+    let (mut fields, key, counts);
     if kind.is_some_and(hbsig::Kind::is_secret) {
-        let file = open_key(&args.file, &args.passphrase, settings)?;
+        let file = unlock(&opened, &args.file, &args.passphrase, settings)?;
         let secret = file.secret_key();
         fields = self::fields(secret.set());
         fields.insert("extendable".into(), secret.is_extendable().into());
         // A table would have to be built again.
         key = (!secret.set().has_table()).then(|| secret.public_key()).transpose()?;
-        usage = file.usage()?;
+        counts = match stored_elsewhere(args, || secret.store_id())? {
+            Some(remaining) => vec![("remaining", remaining)],
+            None => counts_in_file(&file)?,
+        };
     } else {
-        let public = PublicKey::open_with(&args.file, &settings)?;
-        (fields, key, usage) = (self::fields(public.set()), Some(public), None);
+        let public = PublicKey::from_opened(opened, &settings)?;
+        let remaining = stored_elsewhere(args, || public.store_id())?;
+        counts = Vec::from_iter(remaining.map(|remaining| ("remaining", remaining)));
+        (fields, key) = (self::fields(public.set()), Some(public));
     }
 
     fields.insert("kind".into(), json!(kind.map(|kind| kind.to_string().replace("a ", ""))));
     fields
         .insert("prehash".into(), json!(key.as_ref().and_then(|key| Some(key.prehash()?.name()))));
+    let fingerprint = key.as_ref().map(PublicKey::fingerprint).transpose()?;
+    fields.insert("fingerprint".into(), json!(fingerprint.map(|print| print.to_string())));
     let short = key.as_ref().filter(|key| !key.set().has_table());
     fields.insert("public_key".into(), json!(short.map(|key| hex::encode(key.as_bytes()))));
-    if let Some(key) = key.filter(|key| key.set().family() == "HBSS") {
+    if let Some(key) = key.filter(|key| key.set().is_few_time()) {
         let mut hash = Sha256::new();
         key.write(Encoding::Raw, &mut |piece| {
             hash.update(piece);
@@ -85,11 +92,7 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
         })?;
         fields.insert("public_key_sha256".into(), hex::encode(hash.finalize()).into());
     }
-    if let Some(usage) = usage {
-        let counts =
-            [("used", usage.used), ("remaining", usage.remaining), ("next_index", usage.next)];
-        fields.extend(counts.map(|(name, count)| (name.into(), count.into())));
-    }
+    fields.extend(counts.into_iter().map(|(name, count)| (name.into(), count.into())));
     if args.json {
         return print_json(&fields.into());
     }
@@ -99,4 +102,23 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
     print_table(
         &fields.into_iter().filter(|(_, value)| !value.is_null()).map(row).collect::<Vec<_>>(),
     )
+}
+
+fn counts_in_file(file: &KeyFile) -> Result<Vec<(&'static str, u64)>> {
+    let Some(usage) = file.usage()? else { return Ok(Vec::new()) };
+    Ok(vec![("used", usage.used), ("remaining", usage.remaining), ("next_index", usage.next)])
+}
+
+/// How many indices the database has left, if one was named.
+#[cfg_attr(not(feature = "postgres"), expect(unused_variables))]
+fn stored_elsewhere(
+    args: &Inspect,
+    store_id: impl FnOnce() -> Result<Vec<u8>, hbsig::Error>,
+) -> Result<Option<u64>> {
+    #[cfg(feature = "postgres")]
+    if let Some(variable) = &args.database.database_env {
+        use hbsig::store::Store;
+        return Ok(Some(crate::database::store(variable)?.remaining(&store_id()?)?));
+    }
+    Ok(None)
 }

@@ -8,10 +8,10 @@ use hbs_tandem_dm::TandemDm;
 use hbsig::ascon_sign::sponge::Variant;
 use hbsig::{Message, SchemeError, Stream};
 
-use crate::Status;
 use crate::args::Hash;
 use crate::input::{choose, open};
 use crate::output::{print, show};
+use crate::status::Status;
 
 type Function = fn(&mut dyn Message) -> Result<Vec<u8>, SchemeError>;
 
@@ -49,11 +49,15 @@ fn ascon(variant: Variant, message: &mut dyn Message) -> Result<Vec<u8>, SchemeE
 
 pub fn run(args: &Hash) -> Result<Status> {
     let (_, function) = choose("hash", &args.alg, FUNCTIONS, |entry| entry.0)?;
-    let one = |path: &Path| {
-        let digest = function(&mut Stream::new(open(path)?)).with_context(|| show(path))?;
-        print(line(&digest, path)).map(|()| Status::Done)
-    };
-    Ok(args.files.iter().map(|path| Status::of(one(path))).fold(Status::Done, Status::max))
+    let digest = |path: &Path| function(&mut Stream::new(open(path)?)).with_context(|| show(path));
+    let mut status = Status::Done;
+    for path in &args.files {
+        match digest(path) {
+            Ok(digest) => print(line(&digest, path))?,
+            Err(error) => status = Status::of(Err(error)),
+        }
+    }
+    Ok(status)
 }
 
 /// As in GNU coreutils, a line whose name has escapes starts with a backslash. Control characters

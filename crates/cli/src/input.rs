@@ -5,48 +5,46 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use hbsig::{Options, PreHash, Set};
+use hbsig::Opened;
+use hbsig::conceal::unless_key;
 use zeroize::Zeroizing;
 
-use crate::args::Framing;
 use crate::output::show;
-
-pub fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// For the library calls that take a path.
-pub fn real(path: &Path) -> &Path {
-    if is_standard(path) { Path::new("/dev/stdin") } else { path }
-}
+use crate::paths::{duplicate, is_standard, is_standard_input};
 
 /// Standard input can be read once.
 pub fn check_standard_once<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let count = paths.into_iter().filter(|path| is_standard(path)).count();
+    let count = paths.into_iter().filter(|path| is_standard_input(path)).count();
     ensure!(count <= 1, "only one input can be -, standard input");
     Ok(())
 }
 
-/// A file, or standard input, to be read once.
-pub fn open(path: &Path) -> Result<Box<dyn Read>> {
-    if is_standard(path) {
-        return Ok(Box::new(io::stdin()));
-    }
-    let file = File::open(path).with_context(|| show(path))?;
+/// A file, or standard input.
+pub fn open(path: &Path) -> Result<File> {
+    let file = if is_standard_input(path) { duplicate(io::stdin()) } else { File::open(path) };
+    let file = file.with_context(|| show(path))?;
     ensure!(
         !file.metadata().is_ok_and(|metadata| metadata.is_dir()),
         "{}: is a folder",
         show(path)
     );
-    Ok(Box::new(file))
+    Ok(file)
+}
+
+/// A file that should hold a key. If standard input is one, its state is found by its real path.
+pub fn open_key_file(path: &Path) -> Result<Opened> {
+    let file = open(path)?;
+    let is_redirected =
+        is_standard(path) && file.metadata().is_ok_and(|metadata| metadata.is_file());
+    Ok(Opened::read(file, if is_redirected { Path::new("/dev/stdin") } else { path })?)
 }
 
 /// A file that can be read twice. A pipe is copied to a private file that has no name.
 pub fn open_seekable(path: &Path) -> Result<File> {
-    if !is_standard(path) && path.metadata().is_ok_and(|metadata| metadata.is_file()) {
-        return File::open(path).with_context(|| show(path));
-    }
     let mut source = open(path)?;
+    if source.metadata().is_ok_and(|metadata| metadata.is_file()) {
+        return Ok(source);
+    }
     let mut spool = || {
         let mut copy = tempfile::tempfile()?;
         io::copy(&mut source, &mut copy)?;
@@ -89,34 +87,6 @@ pub fn choose<T: Copy>(
         |name: &str| name.to_ascii_lowercase().replace("sha2-", "sha").replace(['-', '_', '/'], "");
     all.iter().copied().find(|&entry| fold(name(entry)) == fold(wanted)).ok_or_else(|| {
         let names: Vec<_> = all.iter().map(|&entry| name(entry)).collect();
-        anyhow!("unknown {what} {wanted:?}; choose from {}", names.join(", "))
+        anyhow!("unknown {what} {:?}; choose from {}", unless_key(wanted), names.join(", "))
     })
-}
-
-/// The context and pre-hash of a command, checked against the key.
-pub struct Frame {
-    context: Option<Vec<u8>>,
-    pub prehash: Option<PreHash>,
-}
-
-impl Frame {
-    pub fn new(args: &Framing, set: &Set, key: &Path) -> Result<Self> {
-        let from_hex =
-            args.context_hex.as_ref().map(hex::decode).transpose().context("--context-hex")?;
-        let prehash = |name: &String| choose("pre-hash", name, PreHash::ALL, PreHash::name);
-        let frame = Self {
-            context: from_hex.or(args.context.clone().map(String::into_bytes)),
-            prehash: args.prehash.as_ref().map(prehash).transpose()?,
-        };
-        frame
-            .options()
-            .check(set.takes_context())
-            .with_context(|| format!("{} ({set})", show(key)))?;
-        Ok(frame)
-    }
-
-    pub fn options(&self) -> Options<'_> {
-        let options = self.prehash.map_or(Options::new(), |hash| Options::new().prehashed(hash));
-        self.context.as_ref().map_or(options, |context| options.context(context))
-    }
 }

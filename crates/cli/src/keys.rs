@@ -1,22 +1,29 @@
-//! `keygen`, `split`, `export` and `import`.
+//! The commands that make, divide and convert keys.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hbsig::disk::{Access, Draft, check_free, with_suffix};
+use hbsig::conceal::quote_path;
+use hbsig::disk::{Draft, Role, with_suffix};
 use hbsig::{Encoding, KeyFile, PublicKey, SecretKey, Set, Settings};
 use zeroize::Zeroizing;
 
 use crate::args::{Export, Form, Import, Keygen, Split};
-use crate::input::{decode_hex, is_standard, read_small, real};
+use crate::input::{decode_hex, open_key_file, read_small};
 use crate::machine::on_machine;
-use crate::output::{Sink, note, show, with_progress};
+use crate::output::{note, show, with_progress};
 use crate::passphrase::{for_new_key, open_key};
+use crate::paths::is_standard;
+use crate::sink::Sink;
 
 fn check_stem(stem: &Path) -> Result<()> {
     let name = stem.as_os_str().as_encoded_bytes();
     let named = name.last().is_some_and(|&last| !std::path::is_separator(last.into()));
-    ensure!(named && !is_standard(stem), "--out {stem:?}: give the start of the files' names");
+    ensure!(
+        named && !is_standard(stem),
+        "--out {}: give the start of the files' names",
+        quote_path(stem)
+    );
     Ok(())
 }
 
@@ -26,12 +33,7 @@ pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
     let seed = args.seed_file.as_deref().map(|path| read_seed(path, &set)).transpose()?;
     let settings =
         for_new_key(&args.new, on_machine(&args.machine, settings).extendable(args.extendable))?;
-    // Making the signer leaves its cache on disk, so that the first signature is quick.
-    match &seed {
-        Some(seed) => KeyFile::from_seed(&set, seed, stem, &settings)?,
-        None => KeyFile::generate(&set, stem, &settings)?,
-    }
-    .into_signer()?;
+    KeyFile::generate_whole(&set, seed.as_ref().map(|seed| &seed[..]), stem, &settings)?;
     if let Some(warning) = set.warning() {
         note(format_args!("warning: {set}: {warning}"));
     }
@@ -59,32 +61,33 @@ pub fn split(args: &Split, settings: Settings) -> Result<()> {
         .split(args.count, &args.out)?)
 }
 
+#[cfg(feature = "postgres")]
+pub fn deposit(args: &crate::args::Deposit, settings: Settings) -> Result<()> {
+    let mut store = crate::database::store(&args.database_env)?;
+    Ok(open_key(&args.key, &args.passphrase, settings)?.deposit(args.count, &mut store)?)
+}
+
 pub fn export(args: &Export, settings: Settings) -> Result<()> {
     let path = args.key.as_ref().or(args.public.as_ref()).expect("clap requires one");
     let key = match args.key {
         Some(_) => open_key(path, &args.passphrase, settings)?.secret_key().public_key(),
-        None => PublicKey::open_with(real(path), &settings),
+        None => PublicKey::from_opened(open_key_file(path)?, &settings),
     }?;
-    let mut out = match args.format {
-        _ if !is_standard(&args.out) => {
-            check_free(&args.out).map_err(Into::into).and_then(|()| Sink::open(&args.out))?
-        }
-        Form::Der | Form::Raw => Sink::open(&args.out)?,
-        Form::Pem if key.set().has_table() => Sink::open(&args.out)?,
-        _ => Sink::Standard,
-    };
-    let (encoding, in_hex) = match args.format {
-        Form::Pem => (Encoding::Pem, false),
-        Form::Der => (Encoding::Der, false),
+    let (encoding, binary) = match args.format {
+        Form::Pem => (Encoding::Pem, key.set().has_table()),
+        Form::Der => (Encoding::Der, true),
         Form::Botan => (Encoding::BotanPem, false),
-        Form::Raw => (Encoding::Raw, false),
-        Form::Hex => (Encoding::Raw, true),
+        Form::Raw => (Encoding::Raw, true),
+        Form::Hex => (Encoding::Raw, false),
     };
+    let (mut out, in_hex) =
+        (Sink::for_new_file(&args.out, binary)?, matches!(args.format, Form::Hex));
     let mut write = |piece: &[u8]| {
         if in_hex { out.write(hex::encode(piece).as_bytes()) } else { out.write(piece) }
     };
     key.write(encoding, &mut write).with_context(|| show(path))?;
-    out.finish(if in_hex { b"\n" } else { b"" })
+    out.write(if in_hex { b"\n" } else { b"" })?;
+    out.create()
 }
 
 pub fn import(args: &Import, settings: Settings) -> Result<()> {
@@ -101,8 +104,8 @@ pub fn import(args: &Import, settings: Settings) -> Result<()> {
     if args.public.is_some() {
         let key = PublicKey::from_bytes(&set, &bytes).with_context(|| show(path))?;
         let out = with_suffix(stem, ".pub");
-        check_free(&out)?;
-        return Ok(Draft::with(&out, Access::Public, &key.encode(Encoding::Pem)?)?.create()?);
+        Draft::with(&out, Role::Public, &key.encode(Encoding::Pem)?)?.create()?.keep();
+        return Ok(());
     }
     let settings = for_new_key(&args.new, settings)?;
     KeyFile::create(

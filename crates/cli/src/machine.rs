@@ -5,10 +5,12 @@ use hbsig::{Compute, Settings};
 use crate::args::Machine;
 use crate::output::with_progress;
 
-/// Starts the pool of threads. One thread needs none, and if the system refuses, one will do.
+/// Starts a pool of this many threads. One thread needs none, and if the system refuses, one will
+/// do. Without a number, the library starts a pool when it has use for one.
 pub fn compute(threads: Option<u16>) -> Compute {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
-    let pooled = threads != Some(1) && pool.build_global().is_ok();
+    let start =
+        |count: u16| rayon::ThreadPoolBuilder::new().num_threads(count.into()).build_global();
+    let pooled = threads.is_none_or(|count| count > 1 && start(count).is_ok());
     if pooled { Compute::new() } else { Compute::new().one_thread() }
 }
 

@@ -4,12 +4,13 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use hbsig::{KeyFile, Settings};
+use hbsig::{KeyFile, Opened, Settings};
 use zeroize::Zeroizing;
 
 use crate::args::{NewKey, Passphrase};
-use crate::input::{is_standard, read_small, real};
+use crate::input::{open_key_file, read_small};
 use crate::output::show;
+use crate::paths::is_standard;
 
 const OPTIONS: &str = "give --passphrase-file or --passphrase-env, or run on a terminal";
 
@@ -51,9 +52,19 @@ pub fn for_new_key(args: &NewKey, settings: Settings) -> Result<Settings> {
 
 /// Opens a secret key, and asks for its passphrase if it turns out to need one.
 pub fn open_key(path: &Path, args: &Passphrase, settings: Settings) -> Result<KeyFile> {
+    unlock(&open_key_file(path)?, path, args, settings)
+}
+
+/// `open_key`, for a file that has been read.
+pub fn unlock(
+    opened: &Opened,
+    path: &Path,
+    args: &Passphrase,
+    settings: Settings,
+) -> Result<KeyFile> {
     let passphrase = match given(args)? {
         Some(passphrase) => passphrase,
-        None => match KeyFile::open(real(path), &settings) {
+        None => match KeyFile::from_opened(opened, &settings) {
             Err(error) if matches!(error.cause(), hbsig::Error::PassphraseNeeded) => {
                 ensure!(
                     std::io::stderr().is_terminal() && !is_standard(path),
@@ -64,5 +75,5 @@ pub fn open_key(path: &Path, args: &Passphrase, settings: Settings) -> Result<Ke
             other => return Ok(other?),
         },
     };
-    Ok(KeyFile::open(real(path), &settings.passphrase(passphrase.as_bytes()))?)
+    Ok(KeyFile::from_opened(opened, &settings.passphrase(passphrase.as_bytes()))?)
 }

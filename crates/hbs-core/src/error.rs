@@ -125,7 +125,18 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+/// The text of an error is whole, so a report need not print its source too.
+impl core::error::Error for Error {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match self {
+            #[cfg(feature = "alloc")]
+            Self::Store(error) => Some(&**error),
+            #[cfg(feature = "std")]
+            Self::Io(error) => Some(error),
+            _ => None,
+        }
+    }
+}
 
 /// Such as `32.0 GiB (34359738400 bytes)`.
 struct Size(u64);

@@ -21,31 +21,47 @@
 
 #![forbid(unsafe_code)]
 
-mod cache;
+// The floors, from the bottom up. None imports from a later one.
+
+// Errors, and files that appear whole.
+#[doc(hidden)]
+pub mod conceal;
 #[doc(hidden)]
 pub mod disk;
 mod error;
-#[cfg(feature = "hbss")]
-mod few_time;
-mod format;
-mod key_file;
+mod fingerprint;
 mod mac;
+
+// What a signer remembers.
+mod cache;
+mod journal;
+pub mod store;
+
+// Encodings, which know bytes and the descriptions of sets.
+mod description;
+mod format;
+
+// The schemes, behind one interface.
 mod prehash;
+mod scheme;
+mod settings;
+
+// The public types.
+mod key_file;
 mod public;
 mod secret;
 mod set;
-mod settings;
 mod signer;
-pub mod store;
+mod traits;
 
 #[cfg(feature = "ascon-sign")]
 pub use ascon_sign;
-pub use error::Error;
-#[doc(hidden)]
-pub use format::{Kind, decode_text, identify};
+pub use error::{Error, ErrorKind};
+pub use fingerprint::Fingerprint;
+pub use format::Encoding;
 pub use hbs_core::{
-    Backend, Compute, Cpu, Error as SchemeError, Feature, Message, Options, Pieces, PreHash,
-    Reader, Standing, Stream, rand_core, signature,
+    Backend, Compute, Cpu, Error as SchemeError, Feature, Message, Options, ParameterSet, Pieces,
+    PreHash, Reader, Standing, Stream, rand_core, signature,
 };
 #[cfg(feature = "slh-dsa")]
 pub use hbs_standard::slh_dsa;
@@ -63,10 +79,23 @@ pub use key_file::KeyFile;
 #[cfg(feature = "kupyna-sphincs")]
 pub use kupyna_sphincs;
 pub use prehash::prehash;
-pub use public::{Encoding, PublicKey};
+pub use public::PublicKey;
 pub use secret::SecretKey;
 pub use set::Set;
 pub use settings::Settings;
 pub use signer::Signer;
 #[cfg(feature = "streebog-sphincs")]
 pub use streebog_sphincs;
+pub use traits::Signature;
+#[doc(hidden)]
+pub use {
+    format::{Kind, Opened, decode_text, key_material},
+    journal::LOG as JOURNAL_LOG,
+    scheme::Misfit,
+};
+
+/// What `contents` are, if they are a key, a certificate or one of a key's files.
+#[doc(hidden)]
+pub fn identify(contents: &[u8]) -> Option<Kind> {
+    format::identify::<Set>(contents)
+}

@@ -3,7 +3,7 @@
 use hbs_core::internal::layers::messages::{hash, xof};
 use hbs_core::{Message, Options, PreHash};
 
-use crate::Error;
+use crate::error::Error;
 
 /// The digest of `message`, to be signed or verified with [`Options::prehashed`].
 pub fn prehash(function: PreHash, mut message: impl Message) -> Result<Vec<u8>, Error> {
@@ -33,13 +33,13 @@ pub(crate) fn as_key_demands<T>(
     demanded: Option<PreHash>,
     message: &mut dyn Message,
     options: &Options<'_>,
-    then: impl FnOnce(&mut dyn Message, &Options<'_>) -> Result<T, hbs_core::Error>,
+    then: impl FnOnce(&mut dyn Message, &Options<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     match (demanded, options.prehash()) {
-        (Some(hash), None) => Ok(then(&mut &prehash(hash, message)?, &options.prehashed(hash))?),
+        (Some(hash), None) => then(&mut &prehash(hash, message)?, &options.prehashed(hash)),
         (Some(hash), Some(other)) if hash != other => {
             Err(Error::refused(format!("this key is for the pre-hash {} only", hash.name())))
         }
-        _ => Ok(then(message, options)?),
+        _ => then(message, options),
     }
 }

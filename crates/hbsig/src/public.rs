@@ -1,92 +1,76 @@
 //! Public keys of any set.
 
+use std::fs::File;
+use std::hash::{Hash, Hasher};
+use std::io::Seek;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-use hbs_core::internal::Verify;
+use hbs_core::internal::make_room;
 use hbs_core::{Compute, Message, Options, PreHash};
 
-use crate::error::About;
-#[cfg(feature = "hbss")]
-use crate::few_time::{self, table::KeyBytes};
+use crate::description::Catalogue;
+use crate::error::{About, Error};
+use crate::fingerprint::Fingerprint;
+use crate::format::{self, Encoding, Opened, PublicRecord};
 use crate::prehash::as_key_demands;
-use crate::set::Scheme;
-use crate::{Error, Set, Settings, format};
-
-/// The forms in which a public key can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Encoding {
-    /// The usual key file: SubjectPublicKeyInfo for a standard set, and `HBSIG PUBLIC KEY` for any
-    /// other. An HBSS table alone is binary, after a short header.
-    Pem,
-    /// The SubjectPublicKeyInfo of a standard set, in binary.
-    Der,
-    /// The form that Botan reads, for a standard XMSS set.
-    BotanPem,
-    /// The key as its scheme defines it. An XMSS key starts with its set's number.
-    Raw,
-}
-
-#[derive(Clone)]
-enum Body {
-    /// A seed and a root, of SPHINCS+ or XMSS.
-    Root(&'static dyn Verify, Vec<u8>),
-    #[cfg(feature = "hbss")]
-    Hbss(few_time::Public),
-}
+use crate::scheme::{Misfit, Public};
+use crate::set::Set;
+use crate::settings::Settings;
 
 /// A public key, which knows its set.
+///
+/// Two are equal if they have the same set, bytes and pre-hash, wherever those are kept.
 #[derive(Clone)]
 pub struct PublicKey {
     set: Set,
-    body: Body,
-    pub(crate) prehash: Option<PreHash>,
+    inner: Arc<dyn Public>,
+    prehash: Option<PreHash>,
+    /// Whether it came from a certificate, which binds it to pure or to pre-hashed signatures.
+    certified: bool,
     compute: Compute,
+    remembered: Arc<Remembered>,
+}
+
+/// What takes a reading of the whole key, which may be a table of gigabytes in a file.
+#[derive(Default)]
+struct Remembered {
+    fingerprint: OnceLock<Fingerprint>,
+    table: OnceLock<Vec<u8>>,
 }
 
 impl PublicKey {
     /// Reads a raw key of `set`. An XMSS key may start with the number of that set.
     pub fn from_bytes(set: &Set, bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_vec(set, bytes.to_vec())
+        Self::from_record(PublicRecord::new(set.clone(), bytes))
     }
 
-    pub(crate) fn from_vec(set: &Set, mut bytes: Vec<u8>) -> Result<Self, Error> {
-        let verifier: &dyn Verify = match set.scheme {
-            Scheme::Sphincs(scheme) => scheme,
-            Scheme::Xmss(scheme) => {
-                if bytes.len() == 4 + 2 * scheme.n()
-                    && !bytes.drain(..4).eq(scheme.oid().to_be_bytes())
-                {
-                    return Err(Error::format(format!("the key's number is not that of {set}")));
-                }
-                scheme
-            }
-            #[cfg(feature = "hbss")]
-            Scheme::Hbss(params) => {
-                return Ok(Self::of_hbss(
-                    set,
-                    few_time::Public::new(params, KeyBytes::Memory(bytes.into()))?,
-                ));
-            }
-        };
-        hbs_core::Error::check_length("public key", 2 * set.n(), bytes.len())?;
-        Ok(Self {
-            set: set.clone(),
-            body: Body::Root(verifier, bytes),
-            prehash: None,
-            compute: Compute::new(),
-        })
+    pub(crate) fn from_record(record: PublicRecord<Set>) -> Result<Self, Error> {
+        let PublicRecord { set, mut bytes, prehash, certified } = record;
+        if let Some(number) = set.description().number
+            && bytes.len() as u64 == 4 + set.public_key_bytes()
+            && !bytes.drain(..4).eq(number.to_be_bytes())
+        {
+            return Err(Error::format(format!("the key's number is not that of {set}")));
+        }
+        let expected = set.public_key_bytes().try_into().unwrap_or(usize::MAX);
+        hbs_core::Error::check_length("public key", expected, bytes.len())?;
+        let inner = set.algorithm.public(bytes)?;
+        Ok(Self { prehash, certified, ..Self::new(set, inner) })
     }
 
-    #[cfg(feature = "hbss")]
-    pub(crate) fn of_hbss(set: &Set, public: few_time::Public) -> Self {
-        Self { set: set.clone(), body: Body::Hbss(public), prehash: None, compute: Compute::new() }
+    fn new(set: Set, inner: Arc<dyn Public>) -> Self {
+        let (compute, remembered) = (Compute::new(), Arc::default());
+        Self { set, inner, prehash: None, certified: false, compute, remembered }
     }
 
     /// Reads the contents of a key file, in PEM or DER, or takes the key of an X.509 certificate.
     /// Nothing about a certificate is validated. A set too small to be secure is refused.
     pub fn decode(contents: &[u8]) -> Result<Self, Error> {
-        format::decode_public(contents)?.under(&Settings::new())
+        if let Some((set, table)) = format::split_table(contents)? {
+            check_table(&set, table.len() as u64)?;
+        }
+        Self::from_record(format::decode_public(contents)?)?.under(&Settings::new())
     }
 
     /// `decode` on a file. The table of an HBSS set stays there, and is read by offset.
@@ -96,45 +80,76 @@ impl PublicKey {
 
     /// `open`, with the kernels and the allowance for insecure sets of `settings`.
     pub fn open_with(path: impl AsRef<Path>, settings: &Settings) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let key = match format::read(path)? {
-            #[cfg(feature = "hbss")]
-            head if head.starts_with(format::TABLE_MAGIC) => few_time::table::open(path, &head),
-            contents => format::decode_public(&contents),
+        Self::from_opened(Opened::open(path.as_ref())?, settings)
+    }
+
+    /// `open_with`, for a file that is open already.
+    #[doc(hidden)]
+    pub fn from_opened(opened: Opened, settings: &Settings) -> Result<Self, Error> {
+        let path = opened.path.clone();
+        Self::read(opened).and_then(|key| key.under(settings)).about(&path)
+    }
+
+    fn read(opened: Opened) -> Result<Self, Error> {
+        let Some((set, table)) = format::split_table::<Set>(opened.head())? else {
+            return Self::from_record(format::decode_public(opened.head())?);
         };
-        key.and_then(|key| key.under(settings)).about(path)
+        let metadata = opened.file.metadata()?;
+        if !metadata.is_file() {
+            return Err(Error::refused("a table is read by offset, so it cannot come from a pipe"));
+        }
+        let start = (&opened.file).stream_position()?.saturating_sub(table.len() as u64);
+        check_table(&set, metadata.len().saturating_sub(start))?;
+        let inner = set.algorithm.public_in_file(opened.file, start)?;
+        Ok(Self::new(set, inner))
     }
 
     fn under(self, settings: &Settings) -> Result<Self, Error> {
-        settings.check_strength(&self.set)?;
+        self.set.algorithm.check_strength(settings)?;
         Ok(self.with_compute(settings.chosen_compute()))
     }
 
     /// Verifies the chain file of an extendable HBSS key. The result takes the signatures of this
     /// key and of every successor in the chain, which start with the number of their epoch.
-    #[cfg(feature = "hbss")]
-    pub fn with_chain(
-        mut self,
-        path: impl AsRef<Path>,
-        settings: &Settings,
-    ) -> Result<Self, Error> {
-        let (path, set) = (path.as_ref(), &self.set);
-        let Body::Hbss(public) = &mut self.body else {
-            return Err(Error::refused(format!("{set} has no chain"))).about(path);
-        };
-        public.chain =
-            Some(few_time::chain::read(public, self.compute, path, settings).about(path)?.into());
-        Ok(self)
+    pub fn with_chain(self, path: impl AsRef<Path>, settings: &Settings) -> Result<Self, Error> {
+        let path = path.as_ref();
+        self.with_chain_in(File::open(path).about(path)?, settings).about(path)
+    }
+
+    /// `with_chain`, for a file that is open already.
+    #[doc(hidden)]
+    pub fn with_chain_in(self, file: File, settings: &Settings) -> Result<Self, Error> {
+        let none = || Error::refused(format!("{} has no chain", self.set));
+        let inner = self.inner.with_chain(file, self.compute, settings).ok_or_else(none)??;
+        Ok(Self { inner, ..self })
     }
 
     /// The key in another form. See `write` for a large table.
     pub fn encode(&self, encoding: Encoding) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
+        if self.set.has_table() && matches!(encoding, Encoding::Pem | Encoding::Raw) {
+            let header = format::table_header(self.set.description()).len() as u64;
+            make_room(
+                &mut bytes,
+                (header + self.set.public_key_bytes()).try_into().unwrap_or(usize::MAX),
+            )?;
+        }
         self.write(encoding, &mut |piece| {
             bytes.extend_from_slice(piece);
             Ok(())
         })?;
         Ok(bytes)
+    }
+
+    /// The text of a key file, which `decode` reads. A table has none: its file is binary.
+    pub fn to_pem(&self) -> Result<String, Error> {
+        if self.set.has_table() {
+            return Err(Error::refused(format!(
+                "a key of {} is a table, which has no PEM",
+                self.set
+            )));
+        }
+        Ok(String::from_utf8(self.encode(Encoding::Pem)?).expect("PEM is ASCII"))
     }
 
     /// Passes the key in another form to `sink`, in pieces.
@@ -143,15 +158,13 @@ impl PublicKey {
         encoding: Encoding,
         sink: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        match (&self.body, encoding) {
-            #[cfg(feature = "hbss")]
-            (Body::Hbss(public), Encoding::Pem | Encoding::Raw) if self.set.has_table() => {
-                if encoding == Encoding::Pem {
-                    sink(&few_time::table::header(&self.set))?;
-                }
-                few_time::table::copy(&public.bytes, sink)
+        let set = self.set.description();
+        match encoding {
+            Encoding::Raw if set.has_table => self.inner.write(sink),
+            Encoding::Pem if set.has_table => {
+                sink(&format::table_header(set)).and_then(|()| self.inner.write(sink))
             }
-            _ => sink(&format::encode_public(self, encoding)?),
+            _ => sink(&format::encode_public(set, self.prehash, self.short_bytes(), encoding)?),
         }
     }
 
@@ -160,14 +173,32 @@ impl PublicKey {
         &self.set
     }
 
-    /// The raw key, without the number that starts an XMSS key. This is empty for a table that
-    /// stays in its file, which only [`write`](Self::write) gives.
+    /// The raw key, without the number that starts an XMSS key.
+    ///
+    /// A table that stayed in its file is loaded by this call. If it cannot be, the result is its
+    /// fingerprint, or empty if it cannot be read at all. [`fingerprint`](Self::fingerprint), `==`
+    /// and [`write`](Self::write) take no such memory.
     pub fn as_bytes(&self) -> &[u8] {
-        match &self.body {
-            Body::Root(_, bytes) => bytes,
-            #[cfg(feature = "hbss")]
-            Body::Hbss(public) => hbss::ReadAt::as_slice(&public.bytes).unwrap_or_default(),
+        let load = || {
+            let stand_in = |_| self.fingerprint().map(|print| print.0.to_vec());
+            self.encode(Encoding::Raw).or_else(stand_in).unwrap_or_default()
+        };
+        self.inner.in_memory().unwrap_or_else(|| self.remembered.table.get_or_init(load))
+    }
+
+    /// The bytes of a key that is no table.
+    fn short_bytes(&self) -> &[u8] {
+        self.inner.in_memory().filter(|_| !self.set.has_table()).unwrap_or_default()
+    }
+
+    /// What the key is known by, in whatever form it is stored. Only reading a table can fail.
+    pub fn fingerprint(&self) -> Result<Fingerprint, Error> {
+        if let Some(known) = self.remembered.fingerprint.get() {
+            return Ok(*known);
         }
+        let found =
+            Fingerprint::of(&self.set.description().key_name, |sink| self.inner.write(sink))?;
+        Ok(*self.remembered.fingerprint.get_or_init(|| found))
     }
 
     /// The hash that the key's HashSLH-DSA identifier names, if it has one. Such a key hashes each
@@ -182,59 +213,108 @@ impl PublicKey {
         Self { compute, ..self }
     }
 
+    pub(crate) fn compute(&self) -> Compute {
+        self.compute
+    }
+
+    /// Refuses a pre-hash under a certificate for pure signatures, as RFC 9909 demands.
+    #[doc(hidden)]
+    pub fn check_options(&self, options: &Options<'_>) -> Result<(), Error> {
+        options.check(self.set.takes_context())?;
+        if self.certified && self.prehash.is_none() && options.prehash().is_some() {
+            let cause = "this certificate is for pure signatures, and verifies no pre-hashed one";
+            return Err(Error::refused(cause));
+        }
+        Ok(())
+    }
+
+    /// What a store knows a stateful key by.
+    #[doc(hidden)]
+    pub fn store_id(&self) -> Result<Vec<u8>, Error> {
+        if !self.set.is_stateful() {
+            return Err(Error::refused(format!("{} has no state", self.set)));
+        }
+        self.inner.store_id()
+    }
+
+    /// Why a signature cannot be valid under this key and its chain, whatever the message.
+    #[doc(hidden)]
+    pub fn misfit(&self, signature: &[u8]) -> Option<Misfit> {
+        self.inner.misfit(signature)
+    }
+
     /// Verifies a signature of a message of any size. See [`Error::is_invalid_signature`].
+    ///
+    /// The key of a certificate for pure signatures refuses a pre-hash.
     pub fn verify(
         &self,
         mut message: impl Message,
         signature: &[u8],
         options: &Options<'_>,
     ) -> Result<(), Error> {
-        as_key_demands(self.prehash, &mut message, options, |message, options| match &self.body {
-            Body::Root(verifier, bytes) => {
-                verifier.verify((self.compute, bytes), message, signature, options)
-            }
-            #[cfg(feature = "hbss")]
-            Body::Hbss(public) => public.verify(self.compute, message, signature, options),
+        self.check_options(options)?;
+        as_key_demands(self.prehash, &mut message, options, |message, options| {
+            self.inner.verify(self.compute, message, signature, options)
         })
     }
 
-    /// Verifies pairs of message and signature side by side, and answers for each in order.
+    /// Verifies pairs of message and signature side by side, and answers for each in order. Each
+    /// message is read and dropped before the next is taken.
     pub fn verify_batch<'s, M: Message>(
         &self,
         signed: impl IntoIterator<Item = (M, &'s [u8])>,
         options: &Options<'_>,
     ) -> Vec<Result<(), Error>> {
-        let signed = signed.into_iter();
-        match &self.body {
-            Body::Root(verifier, bytes) => {
-                let claims = signed.map(|(mut message, signature)| {
-                    as_key_demands(self.prehash, &mut message, options, |message, options| {
-                        verifier.claim(bytes, message, signature, options)
-                    })
-                });
-                verifier.decide_batch((self.compute, bytes), claims)
-            }
-            // One signature fills the lanes by itself.
-            #[cfg(feature = "hbss")]
-            Body::Hbss(_) => {
-                signed.map(|(message, bytes)| self.verify(message, bytes, options)).collect()
-            }
+        let (signed, bytes) = (signed.into_iter(), self.short_bytes());
+        let Some(verifier) = self.inner.batch_verifier() else {
+            return signed.map(|(message, bytes)| self.verify(message, bytes, options)).collect();
+        };
+        let claims = signed.map(|(mut message, signature)| {
+            self.check_options(options)?;
+            as_key_demands(self.prehash, &mut message, options, |message, options| {
+                Ok(verifier.claim(bytes, message, signature, options)?)
+            })
+        });
+        verifier.decide_batch((self.compute, bytes), claims)
+    }
+}
+
+fn check_table(set: &Set, found: u64) -> Result<(), Error> {
+    match set.public_key_bytes() {
+        expected if expected == found => Ok(()),
+        expected => {
+            Err(Error::Format(format!("the table has {found} bytes, and {set} needs {expected}")))
         }
     }
 }
 
 impl std::fmt::Debug for PublicKey {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let start = &self.as_bytes()[..self.as_bytes().len().min(128)];
-        write!(f, "PublicKey({}, {start:02x?})", self.set)
+        match self.short_bytes() {
+            [] => write!(f, "PublicKey({}, a table)", self.set),
+            bytes => write!(f, "PublicKey({}, {bytes:02x?})", self.set),
+        }
     }
 }
 
-/// A table that stays in its file is not compared, and equals nothing.
+/// A table in a file is compared by its fingerprint. If it cannot be read, it equals its clones only.
 impl PartialEq for PublicKey {
     fn eq(&self, other: &Self) -> bool {
-        let parts = (&self.set, self.as_bytes(), self.prehash);
-        !parts.1.is_empty() && parts == (&other.set, other.as_bytes(), other.prehash)
+        let same_bytes = || match (self.inner.in_memory(), other.inner.in_memory()) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ if Arc::ptr_eq(&self.remembered, &other.remembered) => true,
+            _ => matches!((self.fingerprint(), other.fingerprint()), (Ok(a), Ok(b)) if a == b),
+        };
+        self.set == other.set && self.prehash == other.prehash && same_bytes()
+    }
+}
+
+impl Eq for PublicKey {}
+
+/// A table is hashed by its set alone, so that it need not be read.
+impl Hash for PublicKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.set, self.prehash, self.short_bytes()).hash(state);
     }
 }
 

@@ -1,22 +1,25 @@
 //! Secret keys of any set.
 
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use hbs_core::PreHash;
-use hbs_core::internal::{SphincsScheme, XmssSecret, from_rng, from_system, with_seed};
+use hbs_core::internal::{from_rng, from_system, with_seed};
 use hbs_core::rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
-use crate::set::Scheme;
-use crate::store::{Store, Unused};
-use crate::{Error, PublicKey, Set, Settings, Signer, format};
-
-pub(crate) enum Material {
-    Sphincs(&'static SphincsScheme, Zeroizing<Vec<u8>>),
-    Xmss(XmssSecret),
-    #[cfg(feature = "hbss")]
-    Hbss(crate::few_time::Secret),
-}
+use crate::cache::CacheFile;
+use crate::description::Catalogue;
+use crate::error::Error;
+use crate::fingerprint::{Fingerprint, Sink};
+use crate::format::{self, Encoding, PublicRecord, SecretRecord, Share};
+use crate::public::PublicKey;
+use crate::scheme::{Secret, Stored};
+use crate::set::Set;
+use crate::settings::Settings;
+use crate::store::{Origin, Unused};
 
 /// A secret key, which knows its set. It is wiped on drop.
 ///
@@ -33,13 +36,26 @@ pub(crate) enum Material {
 /// ```
 pub struct SecretKey {
     pub(crate) set: Set,
-    pub(crate) material: Material,
+    pub(crate) inner: Box<dyn Secret>,
     pub(crate) settings: Settings,
     pub(crate) prehash: Option<PreHash>,
-    /// Tells apart the files that a split makes of one stateful key, and so their states.
-    pub(crate) share: [u8; 16],
-    /// True until the indices of a new key are handed out.
-    fresh: bool,
+    pub(crate) share: Share,
+    extendable: bool,
+    fresh: Fresh,
+}
+
+/// Whether a new key still has its indices to hand out.
+#[derive(Clone, Default)]
+struct Fresh(Arc<AtomicBool>);
+
+impl Origin for Fresh {
+    fn put_back(&self, _: &[u8], _: Range<u64>) -> bool {
+        self.0.store(true, SeqCst);
+        true
+    }
+
+    /// A key that does not get its indices back has none to hand out.
+    fn retire(&self, _: &[u8]) {}
 }
 
 impl SecretKey {
@@ -60,67 +76,72 @@ impl SecretKey {
     /// The key of a seed. **A seed does not carry state:** a stateful key made from it counts as
     /// unused, so the seed must never have signed before.
     pub fn from_seed(set: &Set, seed: &[u8], settings: &Settings) -> Result<Self, Error> {
-        if settings.extendable && set.family() != "HBSS" {
-            return Err(Error::refused(format!("{set} cannot be extended: only HBSS can")));
+        if settings.extendable && !set.description().can_extend {
+            return Err(Error::refused(match set.is_few_time() {
+                true => "this set makes one signature, too few to extend".into(),
+                false => format!("{set} cannot be extended: only HBSS can"),
+            }));
         }
-        let material = match set.scheme {
-            Scheme::Sphincs(scheme) => {
-                let mut bytes = Zeroizing::new(vec![0; 4 * scheme.n()]);
-                scheme.derive(settings.chosen_compute(), seed, &mut bytes)?;
-                Material::Sphincs(scheme, bytes)
-            }
-            Scheme::Xmss(scheme) => {
-                let progress = &mut settings.meter(scheme.tree_leaves());
-                Material::Xmss(XmssSecret::derive(scheme, seed, settings.xmss, progress)?)
-            }
-            #[cfg(feature = "hbss")]
-            Scheme::Hbss(params) => {
-                Material::Hbss(crate::few_time::Secret::derive(params, seed, settings)?)
-            }
-        };
-        Ok(Self { fresh: true, ..Self::new(set, material, settings) })
+        let key = Self::new(set.clone(), set.algorithm.generate(seed, settings)?, settings);
+        Ok(Self { extendable: settings.extendable, fresh: Fresh(Arc::new(true.into())), ..key })
     }
 
     /// Reads the raw `SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root` of a stateless set, and checks the root.
     pub fn from_bytes(set: &Set, bytes: &[u8], settings: &Settings) -> Result<Self, Error> {
         if set.is_stateful() {
-            Err(format::foreign_state())
-        } else {
-            Self::load(set, bytes, settings)
+            return Err(format::foreign_state());
         }
-    }
-
-    /// Reads what `as_bytes` gave.
-    pub(crate) fn load(set: &Set, bytes: &[u8], settings: &Settings) -> Result<Self, Error> {
-        let material = match set.scheme {
-            Scheme::Sphincs(scheme) => {
-                let mut key = Zeroizing::new(vec![0; 4 * scheme.n()]);
-                scheme.import(settings.chosen_compute(), bytes, &mut key)?;
-                Material::Sphincs(scheme, key)
-            }
-            Scheme::Xmss(scheme) => Material::Xmss(XmssSecret::load(scheme, bytes, settings.xmss)?),
-            #[cfg(feature = "hbss")]
-            Scheme::Hbss(params) => {
-                Material::Hbss(crate::few_time::Secret::load(params, bytes, settings)?)
-            }
-        };
-        Ok(Self::new(set, material, settings))
-    }
-
-    fn new(set: &Set, material: Material, settings: &Settings) -> Self {
-        let (set, settings) = (set.clone(), settings.clone());
-        Self { set, material, settings, prehash: None, share: [0; 16], fresh: false }
+        Self::from_record(&SecretRecord::new(set.clone(), bytes), None, settings)
     }
 
     /// Reads the contents of a key file, in PEM or DER, with the passphrase of `settings` if it is
     /// encrypted.
     pub fn decode(contents: &[u8], settings: &Settings) -> Result<Self, Error> {
-        format::decode_secret(contents, settings)
+        Self::from_record(
+            &format::decode_secret(contents, settings.chosen_passphrase())?,
+            None,
+            settings,
+        )
+    }
+
+    pub(crate) fn from_record(
+        record: &SecretRecord<Set>,
+        cache: Option<&CacheFile>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let &SecretRecord { ref set, ref bytes, prehash, extendable, share, .. } = record;
+        let inner = set.algorithm.load(&Stored { bytes, extendable, cache }, settings)?;
+        if record.public_key.is_some() && record.public_key != Some(inner.public_key()?) {
+            return Err(hbs_core::Error::InvalidKey.into());
+        }
+        Ok(Self { prehash, extendable, share, ..Self::new(set.clone(), inner, settings) })
+    }
+
+    fn new(set: Set, inner: Box<dyn Secret>, settings: &Settings) -> Self {
+        let (settings, fresh) = (settings.clone(), Fresh::default());
+        Self { set, inner, settings, prehash: None, share: [0; 16], extendable: false, fresh }
+    }
+
+    pub(crate) fn record(&self) -> SecretRecord<Set> {
+        let Self { prehash, extendable, share, .. } = *self;
+        SecretRecord {
+            prehash,
+            extendable,
+            share,
+            ..SecretRecord::new(self.set.clone(), self.as_bytes())
+        }
     }
 
     /// The contents of a key file, encrypted if the key's settings have a passphrase.
     pub fn to_pem(&self) -> Result<Zeroizing<String>, Error> {
-        format::encode_secret(self, &self.share)
+        self.pem_of_share(self.share)
+    }
+
+    pub(crate) fn pem_of_share(&self, share: Share) -> Result<Zeroizing<String>, Error> {
+        format::encode_secret(
+            &SecretRecord { share, ..self.record() },
+            self.settings.chosen_passphrase(),
+        )
     }
 
     /// The set.
@@ -130,82 +151,50 @@ impl SecretKey {
 
     /// The raw secret bytes.
     pub fn as_bytes(&self) -> &[u8] {
-        match &self.material {
-            Material::Sphincs(_, bytes) => bytes,
-            Material::Xmss(secret) => secret.as_bytes(),
-            #[cfg(feature = "hbss")]
-            Material::Hbss(secret) => &secret.bytes,
-        }
+        self.inner.as_bytes()
     }
 
-    /// What a store knows this key by.
-    pub(crate) fn identity(&self) -> Vec<u8> {
-        match &self.material {
-            Material::Sphincs(_, bytes) => bytes[bytes.len() / 2..].to_vec(),
-            Material::Xmss(secret) => secret.public_key(),
-            #[cfg(feature = "hbss")]
-            Material::Hbss(secret) => secret.key.store_id(),
-        }
+    /// What a store knows a stateful key by.
+    #[doc(hidden)]
+    pub fn store_id(&self) -> Result<Vec<u8>, Error> {
+        let indices = self.inner.indices();
+        Ok(indices.ok_or_else(|| Error::refused(format!("{} has no state", self.set)))?.store_id)
     }
 
     /// Whether it certifies successors. See [`Settings::extendable`].
     pub fn is_extendable(&self) -> bool {
-        match &self.material {
-            #[cfg(feature = "hbss")]
-            Material::Hbss(secret) => secret.extendable,
-            _ => false,
-        }
+        self.extendable
     }
 
     /// Passes the contents of its public key file to `sink`. A table is built as it goes.
-    pub(crate) fn write_public(
-        &self,
-        sink: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        match &self.material {
-            #[cfg(feature = "hbss")]
-            Material::Hbss(secret) if self.set.has_table() => {
-                sink(&crate::few_time::table::header(&self.set))?;
-                let mut sink = |piece: &[u8]| sink(piece).map_err(Error::of_store);
-                Ok(secret.key.write_public_key(&mut sink, &mut self.settings.reporter())?)
-            }
-            _ => self.public_key()?.write(crate::Encoding::Pem, sink),
+    pub(crate) fn write_public(&self, sink: Sink<'_>) -> Result<(), Error> {
+        if !self.set.has_table() {
+            return self.public_key()?.write(Encoding::Pem, sink);
         }
+        sink(&format::table_header(self.set.description()))?;
+        self.inner.write_public_key(sink, &self.settings)
     }
 
     /// The public key. The table of an HBSS set is built anew, in memory.
     pub fn public_key(&self) -> Result<PublicKey, Error> {
-        let bytes = match &self.material {
-            #[cfg(feature = "hbss")]
-            Material::Hbss(secret) => secret.public_key()?,
-            _ => self.identity(),
-        };
-        let mut key = PublicKey::from_vec(&self.set, bytes)?;
-        key.prehash = self.prehash;
-        Ok(key.with_compute(self.settings.chosen_compute()))
+        let (set, bytes) = (self.set.clone(), self.inner.public_key()?);
+        let record = PublicRecord { set, bytes, prehash: self.prehash, certified: false };
+        Ok(PublicKey::from_record(record)?.with_compute(self.settings.chosen_compute()))
+    }
+
+    /// The fingerprint of the public key. The table of an HBSS set is built anew, and not kept.
+    pub fn fingerprint(&self) -> Result<Fingerprint, Error> {
+        let name = &self.set.description().key_name;
+        Fingerprint::of(name, |sink| self.inner.write_public_key(sink, &self.settings))
     }
 
     /// All the indices of a stateful key that was just made, to put in a store. This works once,
     /// and never for a key that was read.
     pub fn take_indices(&mut self) -> Result<Unused, Error> {
-        let capacity = match &self.material {
-            #[cfg(feature = "hbss")]
-            Material::Hbss(secret) => Some(secret.counts()),
-            _ => self.set.capacity(),
-        };
-        let capacity = capacity.filter(|_| std::mem::take(&mut self.fresh));
+        let indices = self.inner.indices().filter(|_| self.fresh.0.swap(false, SeqCst));
         let cause = "only a new stateful key has indices to hand out, and only once";
-        Ok(Unused::new(self.identity(), 0..capacity.ok_or_else(|| Error::refused(cause))?))
-    }
-
-    /// The signer of a stateless key.
-    pub fn into_signer(self) -> Result<Signer, Error> {
-        Signer::new(self, None, None)
-    }
-
-    /// The signer of a stateful key, with the store that holds its unused indices.
-    pub fn into_signer_with(self, store: impl Store + Send + 'static) -> Result<Signer, Error> {
-        Signer::new(self, Some(Box::new(store)), None)
+        let indices = indices.ok_or_else(|| Error::refused(cause))?;
+        Ok(Unused::new(indices.store_id, 0..indices.count, Some(Box::new(self.fresh.clone()))))
     }
 }
 

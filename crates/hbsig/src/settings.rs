@@ -1,5 +1,6 @@
 //! How keys are made, opened and used.
 
+use std::path::PathBuf;
 use std::{fmt, sync::Arc};
 
 use hbs_core::{Compute, xmss};
@@ -12,7 +13,8 @@ pub struct Settings {
     #[cfg(feature = "hbss")]
     pub(crate) limits: hbss::Limits,
     pub(crate) extendable: bool,
-    pub(crate) passphrase: Option<Zeroizing<Vec<u8>>>,
+    passphrase: Option<Zeroizing<Vec<u8>>>,
+    pub(crate) journal: Option<PathBuf>,
     progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
 }
 
@@ -29,6 +31,7 @@ impl Settings {
             limits: hbss::Limits::new(),
             extendable: false,
             passphrase: None,
+            journal: None,
             progress: None,
         }
     }
@@ -52,7 +55,8 @@ impl Settings {
     }
 
     /// Reserves `count` indices with each call of the store. Those still unused when the signer is
-    /// dropped, or the process dies, are lost.
+    /// dropped, or the process dies, are lost; [`Signer::finish`](crate::Signer::finish) offers
+    /// them back.
     #[must_use]
     pub fn reserve_blocks(self, count: u64) -> Self {
         Self { xmss: self.xmss.reserve_blocks(count), ..self }
@@ -81,6 +85,16 @@ impl Settings {
         Self { passphrase: Some(passphrase.to_vec().into()), ..self }
     }
 
+    /// Has signers log each signature durably in `folder/log.jsonl` before it leaves, and refuse an
+    /// index that is logged there for their public key. The folder is made if need be.
+    ///
+    /// That catches a restored backup, a copied key and a key made again from its seed, but only if
+    /// the journal does not go back with them: **keep it apart from the key.**
+    #[must_use]
+    pub fn journal(self, folder: impl Into<PathBuf>) -> Self {
+        Self { journal: Some(folder.into()), ..self }
+    }
+
     /// Calls `report(done, total)`, from any thread, while the tree or table of a stateful key is
     /// built.
     #[must_use]
@@ -90,6 +104,10 @@ impl Settings {
 
     pub(crate) fn chosen_compute(&self) -> Compute {
         self.xmss.chosen_compute()
+    }
+
+    pub(crate) fn chosen_passphrase(&self) -> Option<&[u8]> {
+        self.passphrase.as_ref().map(|passphrase| &passphrase[..])
     }
 
     pub(crate) fn reporter(&self) -> impl FnMut(u64, u64) + Send {
@@ -102,17 +120,6 @@ impl Settings {
         move |more| {
             done += more;
             report(done, total);
-        }
-    }
-
-    /// Refuses a set that is too small to be secure, unless that is allowed.
-    pub(crate) fn check_strength(&self, set: &crate::Set) -> Result<(), crate::Error> {
-        match set.scheme {
-            #[cfg(feature = "hbss")]
-            crate::set::Scheme::Hbss(params) if params.is_insecure() => {
-                Ok(self.limits.check(params)?)
-            }
-            _ => Ok(()),
         }
     }
 }

@@ -1,83 +1,82 @@
 //! Signing with a key of any set.
 
-use std::{fmt, path::PathBuf};
+use std::fmt;
 
-use hbs_core::internal::{SphincsScheme, XmssSigner};
-use hbs_core::{Compute, Message, Options, PreHash};
-use zeroize::Zeroizing;
+use hbs_core::internal::Counter;
+use hbs_core::{Message, Options, PreHash};
 
 use crate::cache::CacheFile;
+use crate::error::{Error, ErrorKind};
+use crate::fingerprint::Fingerprint;
+use crate::journal::{Entry, Journal};
 use crate::prehash::as_key_demands;
-use crate::secret::Material;
+use crate::public::PublicKey;
+use crate::scheme::{AnyStore, Files, Signing};
+use crate::secret::SecretKey;
+use crate::set::Set;
 use crate::store::Store;
-use crate::{Error, SecretKey, Set};
-
-pub(crate) type AnyStore = Box<dyn Store + Send>;
-
-/// What the signer of a stateful key file keeps beside it.
-pub(crate) struct Files {
-    pub cache: CacheFile,
-    #[cfg_attr(not(feature = "hbss"), allow(dead_code))]
-    pub chain: PathBuf,
-    /// The index of the next signature, if one is left.
-    pub next: Option<u64>,
-}
-
-/// Twice the whole tree of height 20 with 32-byte nodes. A larger cache is rebuilt, not read.
-const MAX_XMSS_CACHE: u64 = 129 << 20;
-
-enum Inner {
-    Sphincs {
-        scheme: &'static SphincsScheme,
-        key: Zeroizing<Vec<u8>>,
-        kept: Vec<u8>,
-    },
-    Xmss(Box<XmssSigner<AnyStore>>, Option<CacheFile>),
-    #[cfg(feature = "hbss")]
-    Hbss(crate::few_time::Signer),
-}
 
 /// A key that is ready to sign. Threads can share one.
+///
+/// A signer that holds reserved indices refuses in a forked child, which must load the key again.
 pub struct Signer {
     set: Set,
-    inner: Inner,
-    compute: Compute,
+    inner: Box<dyn Signing>,
     prehash: Option<PreHash>,
+    /// The size of the longest signature.
+    buffer_bytes: usize,
+    public: PublicSource,
+    journal: Option<(Journal, Fingerprint)>,
+}
+
+/// A table is not kept, since it may not fit in memory. A second copy of the key can build it.
+enum PublicSource {
+    Key(PublicKey),
+    Table(Box<SecretKey>),
+}
+
+impl SecretKey {
+    /// The signer of a stateless key.
+    pub fn into_signer(self) -> Result<Signer, Error> {
+        Signer::new(self, None, None)
+    }
+
+    /// The signer of a stateful key, with the store that holds its unused indices.
+    pub fn into_signer_with(self, store: impl Store + Send + 'static) -> Result<Signer, Error> {
+        Signer::new(self, Some(Box::new(store)), None)
+    }
 }
 
 impl Signer {
-    /// With `files`, the cache is loaded, or else built and saved.
     pub(crate) fn new(
         key: SecretKey,
         store: Option<AnyStore>,
         files: Option<Files>,
     ) -> Result<Self, Error> {
-        let SecretKey { set, material, settings, prehash, .. } = key;
-        let inner = match (material, store) {
-            (Material::Sphincs(scheme, key), None) => Inner::Sphincs { scheme, key, kept: vec![] },
-            (Material::Xmss(mut secret), Some(store)) => {
-                let (cache, next) = files.map(|files| (files.cache, files.next)).unzip();
-                if let Some(bytes) = cache.as_ref().and_then(|cache| cache.load(MAX_XMSS_CACHE)) {
-                    secret.import_cache(&bytes)?;
-                }
-                let mut signer = secret.into_signer(store);
-                if let Some(next) = next.flatten() {
-                    let leaves = signer.leaves_to_warm_up(next)?;
-                    signer.warm_up(next, &mut settings.meter(leaves))?;
-                }
-                save_cache(&signer, &cache);
-                Inner::Xmss(signer.into(), cache)
-            }
-            #[cfg(feature = "hbss")]
-            (Material::Hbss(secret), Some(store)) => {
-                Inner::Hbss(crate::few_time::Signer::new(secret, store, files, &settings)?)
-            }
-            (_, None) => {
+        let set = key.set.clone();
+        match (set.is_stateful(), &store) {
+            (true, None) => {
                 return Err(Error::refused(format!("{set} is stateful, and needs a store")));
             }
-            (_, Some(_)) => return Err(Error::refused(format!("{set} has no state to store"))),
+            (false, Some(_)) => return Err(Error::refused(format!("{set} has no state to store"))),
+            _ => {}
+        }
+        let journal = match key.settings.journal.as_deref().map(Journal::open).transpose()? {
+            Some(journal) => {
+                Some((journal, fingerprint(&key, files.as_ref().map(|files| &files.cache))?))
+            }
+            None => None,
         };
-        Ok(Self { set, inner, compute: settings.chosen_compute(), prehash })
+        let public = match set.has_table() {
+            true => PublicSource::Table(
+                SecretKey::from_record(&key.record(), None, &key.settings)?.into(),
+            ),
+            false => PublicSource::Key(key.public_key()?),
+        };
+        // The signature of an extendable key starts with its epoch.
+        let buffer_bytes = set.signature_bytes() + if key.is_extendable() { 4 } else { 0 };
+        let inner = key.inner.into_signer(store, files, &key.settings)?;
+        Ok(Self { set, inner, prehash: key.prehash, buffer_bytes, public, journal })
     }
 
     /// The set.
@@ -85,72 +84,130 @@ impl Signer {
         &self.set
     }
 
+    /// The public key. The table of an HBSS set is built anew, in memory.
+    pub fn public_key(&self) -> Result<PublicKey, Error> {
+        match &self.public {
+            PublicSource::Key(key) => Ok(key.clone()),
+            PublicSource::Table(key) => key.public_key(),
+        }
+    }
+
+    pub(crate) fn prehash(&self) -> Option<PreHash> {
+        self.prehash
+    }
+
     /// How many more signatures a stateful key can make.
     pub fn remaining(&self) -> Result<Option<u64>, Error> {
-        Ok(match &self.inner {
-            Inner::Sphincs { .. } => None,
-            Inner::Xmss(signer, _) => Some(signer.remaining()?),
-            #[cfg(feature = "hbss")]
-            Inner::Hbss(signer) => Some(signer.remaining()?),
-        })
+        Ok(self.with_counter(Counter::remaining)?.transpose()?)
+    }
+
+    /// Changes the choice of [`Settings::reserve_blocks`](crate::Settings::reserve_blocks), as one
+    /// does who knows that only `count` messages are left.
+    pub fn reserve_blocks(&self, count: u64) -> Result<(), Error> {
+        self.with_counter(|counter| counter.block = count).map(drop)
+    }
+
+    /// Offers the store the indices that are reserved and unused, which dropping the signer would
+    /// lose. Returns how many are lost even so, because another signer has reserved since.
+    ///
+    /// This is also a last look at the state, and fails if that has gone backward.
+    pub fn finish(self) -> Result<u64, Error> {
+        Ok(self.with_counter(Counter::release)?.transpose()?.unwrap_or(0))
+    }
+
+    fn with_counter<T>(
+        &self,
+        mut then: impl FnMut(&mut Counter<AnyStore>) -> T,
+    ) -> Result<Option<T>, Error> {
+        let mut result = None;
+        self.inner.with_counter(&mut |counter| result = Some(then(counter)))?;
+        Ok(result)
     }
 
     /// Has a stateless key build and keep as many upper layers of its hypertree as fit in `budget`
     /// bytes. Signing is then faster, and gives the same bytes.
     pub fn cache_upper_layers(&mut self, budget: usize) {
-        if let Inner::Sphincs { scheme, key, kept } = &mut self.inner {
-            *kept = scheme.keep_upper_layers((self.compute, key), budget);
-        }
+        self.inner.keep_upper_layers(budget);
     }
 
     /// Signs a message of any size. A stateful key's index is durable before this returns.
     pub fn sign(&self, mut message: impl Message, options: &Options<'_>) -> Result<Vec<u8>, Error> {
-        let buffer = || vec![0; self.set.signature_bytes()];
-        as_key_demands(self.prehash, &mut message, options, |message, options| match &self.inner {
-            Inner::Sphincs { scheme, key, kept } => {
-                let mut signature = buffer();
-                scheme.sign((self.compute, key, kept), message, options, &mut signature)?;
-                Ok(signature)
+        self.sign_to_vec(None, &mut message, options)
+    }
+
+    /// `sign`, with the name under which a [journal](crate::Settings::journal) logs the message.
+    pub fn sign_named(
+        &self,
+        name: &str,
+        mut message: impl Message,
+        options: &Options<'_>,
+    ) -> Result<Vec<u8>, Error> {
+        self.sign_to_vec(Some(name), &mut message, options)
+    }
+
+    /// Signs into the start of `buffer`, and returns the length of the signature.
+    ///
+    /// `buffer` has at least [`Set::signature_bytes`] bytes, and four more for an extendable key.
+    /// After a failure it holds no part of a signature.
+    pub fn sign_into(
+        &self,
+        mut message: impl Message,
+        options: &Options<'_>,
+        buffer: &mut [u8],
+    ) -> Result<usize, Error> {
+        let len = buffer.len().min(self.buffer_bytes);
+        hbs_core::Error::check_length("signature buffer", self.buffer_bytes, len)?;
+        self.sign_and_log(None, &mut message, options, &mut buffer[..len])
+    }
+
+    fn sign_to_vec(
+        &self,
+        name: Option<&str>,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+    ) -> Result<Vec<u8>, Error> {
+        let mut signature = vec![0; self.buffer_bytes];
+        let len = self.sign_and_log(name, message, options, &mut signature)?;
+        signature.truncate(len);
+        Ok(signature)
+    }
+
+    /// The one way by which a signature leaves.
+    fn sign_and_log(
+        &self,
+        file: Option<&str>,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+        buffer: &mut [u8],
+    ) -> Result<usize, Error> {
+        let signed = as_key_demands(self.prehash, message, options, |message, options| {
+            self.inner.sign(message, options, buffer)
+        })?;
+        if let Some((journal, key)) = &self.journal
+            && let Err(error) = journal.record(&Entry { key: *key, index: signed.index, file })
+        {
+            zeroize::Zeroize::zeroize(buffer);
+            if error.kind() == ErrorKind::RolledBack {
+                self.with_counter(Counter::retire)?;
             }
-            Inner::Xmss(signer, cache) => {
-                let mut signature = buffer();
-                signer.sign(message, options, &mut signature)?;
-                save_cache(signer, cache);
-                Ok(signature)
-            }
-            #[cfg(feature = "hbss")]
-            Inner::Hbss(signer) => signer.sign(message, options),
-        })
+            return Err(error);
+        }
+        Ok(signed.len)
     }
 }
 
-fn save_cache(signer: &XmssSigner<AnyStore>, file: &Option<CacheFile>) {
-    if let Some(file) = file
-        && let Ok(Some(bytes)) = signer.export_cache()
-    {
-        file.save(&[&bytes]);
+/// The fingerprint of a table takes as long as making the key. Such a key has no other use for its
+/// cache, so it is kept there.
+fn fingerprint(key: &SecretKey, cache: Option<&CacheFile>) -> Result<Fingerprint, Error> {
+    let Some(cache) = cache.filter(|_| key.set.has_table()) else { return key.fingerprint() };
+    match cache.load(32).and_then(|bytes| bytes.try_into().ok()) {
+        Some(bytes) => Ok(Fingerprint(bytes)),
+        None => key.fingerprint().inspect(|found| drop(cache.save(&[found.as_bytes()]))),
     }
 }
 
 impl fmt::Debug for Signer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Signer").field("set", &self.set).finish_non_exhaustive()
-    }
-}
-
-#[cfg(all(test, feature = "slh-dsa"))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn upper_layers_are_kept_within_their_budget_and_change_no_byte() {
-        let (set, options) = ("SLH-DSA-SHA2-128f".parse().unwrap(), Options::new().deterministic());
-        let key = SecretKey::from_seed(&set, &[1; 48], &crate::Settings::new()).unwrap();
-        let mut signer = key.into_signer().unwrap();
-        let before = signer.sign(b"m", &options).unwrap();
-        signer.cache_upper_layers(100_000);
-        let Inner::Sphincs { kept, .. } = &signer.inner else { panic!("it is stateless") };
-        assert!((1..=100_000).contains(&kept.len()));
-        assert_eq!(signer.sign(b"m", &options).unwrap(), before);
     }
 }

@@ -97,18 +97,22 @@ fn limits_are_checked_before_any_work() {
 }
 
 #[test]
-fn an_interrupted_keygen_leaves_no_key() {
-    let folder = Folder::new();
-    let mut child =
-        folder.command(crate::PROGRAM, "keygen --set HBSS-SHA256-m25 --out k").spawn().unwrap();
-    let entries = || folder.0.path().read_dir().unwrap().map(Result::unwrap);
-    while !entries().any(|entry| entry.metadata().unwrap().len() > 1 << 20) {
-        assert!(child.try_wait().unwrap().is_none());
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(
-        entries()
-            .all(|entry| entry.file_name() == "m" || entry.path().extension().unwrap() == "tmp")
+fn a_refusal_names_its_own_cause() {
+    let plain = Folder::with_key(&format!("HBSS-Multi-{SMALL}"));
+    plain.ok("sign --key k.key m");
+    plain.write("empty.chain", b"HBSIG CHAIN\0\x01");
+    plain.fails(1, "verify --pub k.pub --chain empty.chain m", "leave out --chain");
+    plain.write("m", "changed");
+    assert_eq!(plain.expect(1, "verify --pub k.pub m"), "hbsig: m: the signature is not valid\n");
+
+    let folder = Folder::with_key(&format!("HBSS-Multi-{SMALL} --extendable"));
+    folder.write("stale", folder.read("k.chain"));
+    folder.ok("sign --key k.key m m m m");
+    folder.fails(
+        1,
+        "verify --pub k.pub --chain stale m",
+        "of epoch 1, and the chain ends at epoch 0",
     );
+    folder.write("m", "changed");
+    assert!(folder.expect(1, "verify --pub k.pub --chain k.chain m").ends_with("not valid\n"));
 }

@@ -3,9 +3,15 @@
 #![cfg(unix)]
 
 mod commands;
+#[cfg(feature = "postgres")]
+mod database;
 mod faults;
 mod hbss;
+mod indices;
 mod manual;
+mod outputs;
+mod scarcity;
+mod secrets;
 mod signing;
 
 use std::ffi::OsStr;
@@ -14,6 +20,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_hbsig");
+const FAST: &str = "SLH-DSA-SHA2-128f";
 const STATEFUL: &str = "XMSSMT-SHA2_20/4_192";
 
 /// A folder with the file `m` in it.
@@ -47,7 +54,10 @@ impl Folder {
 
     fn command(&self, program: impl AsRef<OsStr>, words: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(words.split_whitespace()).current_dir(self.0.path());
+        command
+            .args(words.split_whitespace())
+            .current_dir(self.0.path())
+            .env_remove("HBSIG_JOURNAL");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -63,6 +73,41 @@ impl Folder {
         let folder = std::path::Path::new(PROGRAM).parent().unwrap().display().to_string();
         let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
         self.command("bash", "-e -o pipefail -c").arg(script).env("PATH", path).output().unwrap()
+    }
+
+    /// Runs a script that must end with `status`, and gives its standard error.
+    fn script(&self, status: i32, script: &str) -> String {
+        let output = self.shell(script);
+        let text = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert_eq!(output.status.code(), Some(status), "{script}\n{text}");
+        text
+    }
+
+    /// Runs the program as one whom permissions bind. For root, that is a stranger with a copy of
+    /// it, who gets all the files of the folder.
+    fn as_user(&self, words: &str) -> Output {
+        use std::os::unix::{fs::MetadataExt, process::CommandExt};
+        if self.shell("id -u").stdout != b"0\n" {
+            return self.pipe(words, b"");
+        }
+        self.script(0, &format!("[ -e hbsig ] || cp {PROGRAM} hbsig; chown -hR 65534 ."));
+        let owner = self.path("hbsig").metadata().unwrap().uid();
+        self.command(self.path("hbsig"), words).uid(owner).output().unwrap()
+    }
+
+    /// The names in a folder, in order.
+    fn names(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// How many of its indices the key `k` no longer has.
+    fn gone(&self) -> u64 {
+        let key = self.json("inspect k.key");
+        key["capacity"].as_u64().unwrap() - key["remaining"].as_u64().unwrap()
     }
 
     /// Standard output, then standard error.

@@ -3,9 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::{ffi::OsStrExt, fs::PermissionsExt};
 
-use crate::{Folder, PROGRAM, STATEFUL};
-
-const FAST: &str = "SLH-DSA-SHA2-128f";
+use crate::{FAST, Folder, PROGRAM, STATEFUL};
 
 #[test]
 fn files_pipes_and_nothing() {
@@ -97,7 +95,7 @@ fn options_that_cannot_apply_spend_nothing() {
         ("sign --key k.key m --out absent/s", "absent/s"),
         ("sign --key k.key m --out .", "directory"),
         ("sign --key k.key m --out m", "would replace"),
-        ("sign --key k.key m --out k.key", "never overwritten"),
+        ("sign --key k.key m --out k.key", "an input of this run"),
         ("sign --key k.key m --out k.key.state", "never overwritten"),
     ] {
         folder.fails(2, words, cause);
@@ -198,4 +196,38 @@ fn four_gibibytes_are_no_key_or_signature() {
     folder.fails(2, "sign --key huge m", "1 MiB");
     folder.fails(2, "verify --pub huge m", "1 MiB");
     folder.fails(1, "verify --pub k.pub m --sig huge", "more than");
+}
+
+#[test]
+fn a_prehash_weaker_than_its_set_is_warned_of() {
+    let folder = Folder::with_key("SLH-DSA-SHA2-192f");
+    folder.fails(0, "sign --key k.key m --prehash SHA2-256", "weaker");
+    assert!(folder.ok("verify --pub k.pub m --prehash SHA2-256").contains("weaker"));
+    assert_eq!(folder.ok("sign --key k.key m --prehash SHA2-384"), "");
+}
+
+#[test]
+fn standard_input_is_descriptor_0() {
+    use std::io::Write;
+    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+
+    let folder = Folder::with_key(FAST);
+    for (words, input) in [
+        ("sign --key - m", "k.key"),
+        ("sign --key /dev/stdin m", "k.key"),
+        ("verify --pub - m", "k.pub"),
+        ("inspect -", "k.pub"),
+    ] {
+        let (mut ours, theirs) = UnixStream::pair().unwrap();
+        ours.write_all(&folder.read(input)).unwrap();
+        ours.shutdown(std::net::Shutdown::Write).unwrap();
+        let output = folder.command(PROGRAM, words).stdin(OwnedFd::from(theirs)).output().unwrap();
+        assert!(output.status.success(), "{words}: {output:?}");
+    }
+
+    let folder = Folder::with_key(STATEFUL);
+    let refusal = folder.script(2, "cat k.key | hbsig sign --key - m");
+    assert!(refusal.contains("must be a file beside its state"), "{refusal}");
+    #[cfg(target_os = "linux")]
+    folder.script(0, "hbsig sign --key - m < k.key; hbsig verify --pub k.pub m");
 }

@@ -5,27 +5,17 @@ use std::fmt;
 use pem_rfc7468::{Decoder, LineEnding};
 use zeroize::Zeroizing;
 
-use super::{MAX_FILE, outline};
-use crate::Error;
+use super::kind::{CHAIN_HEADER, Kind, TABLE_MAGIC};
+use super::outline;
+use crate::description::Catalogue;
+use crate::error::Error;
+use crate::store::file::is_state;
 
-/// A kind of document.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Kind {
-    Public,
-    Certificate,
-    Secret,
-    Encrypted,
-    OwnPublic,
-    OwnSecret,
-    OwnEncrypted,
-    Table,
-    Chain,
-    State,
-    Cache,
-}
+/// Room for a certificate of the largest set with a dump of its text.
+pub(crate) const MAX_FILE: usize = 1 << 20;
 
-const LABELS: [(Kind, &str); 8] = [
+/// The label of each kind that is written, in the order of `Kind`, and then those only read.
+const LABELS: [(Kind, &str); 10] = [
     (Kind::Public, "PUBLIC KEY"),
     (Kind::Certificate, "CERTIFICATE"),
     (Kind::Secret, "PRIVATE KEY"),
@@ -33,41 +23,16 @@ const LABELS: [(Kind, &str); 8] = [
     (Kind::OwnPublic, "HBSIG PUBLIC KEY"),
     (Kind::OwnSecret, "HBSIG PRIVATE KEY"),
     (Kind::OwnEncrypted, "HBSIG ENCRYPTED PRIVATE KEY"),
-    // OpenSSL's, with its trust settings after the certificate. It is never written.
+    // OpenSSL's, with its trust settings after the certificate.
     (Kind::Certificate, "TRUSTED CERTIFICATE"),
+    // The old labels that RFC 7468 mentions in section 5.1.
+    (Kind::Certificate, "X509 CERTIFICATE"),
+    (Kind::Certificate, "X.509 CERTIFICATE"),
 ];
 
 /// The binary files, which are known by their first bytes and read elsewhere.
-const MAGICS: &[(Kind, &[u8])] = &[
-    (Kind::Table, super::TABLE_MAGIC),
-    (Kind::Chain, super::CHAIN_HEADER),
-    (Kind::State, crate::store::file::MAGIC),
-    (Kind::Cache, crate::cache::HEADER),
-];
-
-impl Kind {
-    /// Whether it holds a secret key.
-    pub fn is_secret(self) -> bool {
-        matches!(self, Self::Secret | Self::Encrypted | Self::OwnSecret | Self::OwnEncrypted)
-    }
-
-    pub(super) fn is_public(self) -> bool {
-        matches!(self, Self::Table | Self::Public | Self::Certificate | Self::OwnPublic)
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Certificate => "a certificate",
-            Self::Chain => "a key's chain",
-            Self::State => "a key's signing state",
-            Self::Cache => "a key's cache",
-            kind if kind.is_secret() => "a secret key",
-            _ => "a public key",
-        })
-    }
-}
+const MAGICS: &[(Kind, &[u8])] =
+    &[(Kind::Table, TABLE_MAGIC), (Kind::Chain, CHAIN_HEADER), (Kind::Cache, crate::cache::HEADER)];
 
 pub(super) fn armor(kind: Kind, bytes: &[u8]) -> Zeroizing<String> {
     let pem = pem_rfc7468::encode_string(LABELS[kind as usize].1, LineEnding::LF, bytes);
@@ -79,36 +44,108 @@ pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
     Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
 }
 
+/// A key or a certificate, out of its armour. That of a binary file of our own has no bytes.
+#[derive(PartialEq)]
+pub(super) struct Document {
+    pub kind: Kind,
+    pub bytes: Zeroizing<Vec<u8>>,
+}
+
+/// Which of our own binary files this is, if any.
+fn binary_kind(contents: &[u8]) -> Option<Kind> {
+    let known = MAGICS.iter().find(|known| contents.starts_with(known.1));
+    known.map(|known| known.0).or(is_state(contents).then_some(Kind::State))
+}
+
+/// The label of each PEM block, and the text after its BEGIN line.
+fn blocks(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split("-----BEGIN ").skip(1).map(|block| block.split_once("-----").unwrap_or_default())
+}
+
 /// The keys and certificates in a file. There is at least one.
-#[allow(clippy::type_complexity)]
-pub(super) fn documents(contents: &[u8]) -> Result<Vec<(Kind, Zeroizing<Vec<u8>>)>, Error> {
-    if let Some(&(kind, _)) = MAGICS.iter().find(|known| contents.starts_with(known.1)) {
-        return Ok(vec![(kind, Zeroizing::default())]);
+pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, Error> {
+    if let Some(kind) = binary_kind(contents) {
+        return Ok(vec![Document { kind, bytes: Zeroizing::default() }]);
     }
     if contents.len() > MAX_FILE {
         return Err(Error::format("this is not a key: a key file has at most 1 MiB"));
     }
     let der = outline::trim(contents);
     if let Some(kind) = outline::kind(der) {
-        return Ok(vec![(kind, der.to_vec().into())]);
+        return Ok(vec![Document { kind, bytes: der.to_vec().into() }]);
     }
     let text = decode_text(contents);
     let (mut documents, mut other) = (Vec::new(), None);
-    for block in text.split("-----BEGIN ").skip(1) {
-        let (label, rest) = block.split_once("-----").unwrap_or_default();
+    for (label, rest) in blocks(&text) {
         match LABELS.iter().find(|known| known.1 == label) {
-            Some(&(kind, _)) => documents.push((kind, decode_block(label, rest)?)),
+            Some(&(kind, _)) => {
+                documents.push(Document { kind, bytes: decode_block(label, rest)? })
+            }
             None => other = other.or(Some(label)),
         }
     }
     match other {
         _ if !documents.is_empty() => Ok(documents),
-        Some(label) => Err(Error::Format(format!(
-            "this is a PEM {:?}, not a hash-based key",
-            format!("{label:.40}")
-        ))),
-        None => Err(Error::Format(outline::explain(contents, &text))),
+        Some(label) => Err(Error::Format(explain_label(label))),
+        None => Err(Error::Format(outline::explain::<S>(contents, &text))),
     }
+}
+
+fn explain_label(label: &str) -> String {
+    // Where the dashes after a label are lost, what passes for the label runs on into the key.
+    let is_label =
+        label.len() <= 48 && !label.contains(|c: char| c.is_control() || c.is_lowercase());
+    if !is_label {
+        "the BEGIN line of this PEM is damaged".into()
+    } else if label.starts_with("RAW") && ["SPHINCS", "SLH"].iter().any(|name| label.contains(name))
+    {
+        format!(
+            "this is a raw key in a PEM {label:?}, as OpenTitan writes them; decode its base64, \
+             and import it with the name of its set"
+        )
+    } else {
+        format!("this is a PEM {label:?}, not a hash-based key")
+    }
+}
+
+/// What `contents` are, if they may hold a key of any algorithm, however damaged, or are a file
+/// that belongs to one.
+pub fn key_material(contents: &[u8]) -> Option<String> {
+    let der = outline::classify(outline::trim(contents));
+    if let Some(kind) = binary_kind(contents).or(der.and_then(Result::ok)) {
+        return Some(kind.to_string());
+    }
+    // An older signature of another algorithm may look like a key, and is no secret.
+    if let Some(Err(name)) = der.filter(|&found| found != Err(outline::TWO_INTEGERS)) {
+        return Some(name.into());
+    }
+    blocks(&decode_text(contents)).find_map(|(label, _)| {
+        let known = LABELS.iter().find(|known| known.1 == label).map(|known| known.0.to_string());
+        known.or(label.contains("KEY").then(|| "a key".into()))
+    })
+}
+
+/// Base64 without its white space, and without the escapes that a JSON string gives it.
+fn bare_base64(body: &str) -> Zeroizing<String> {
+    const ESCAPES: [(&str, &str); 6] =
+        [("n", ""), ("r", ""), ("t", ""), ("/", "/"), ("u002b", "+"), ("u003d", "=")];
+    // It never grows, so no copy is left behind.
+    let mut bare = Zeroizing::new(String::with_capacity(body.len()));
+    for (i, mut piece) in body.split('\\').enumerate() {
+        if i > 0 {
+            let starts = |code: &str| {
+                piece.starts_with(code)
+                    || code.len() > 1
+                        && piece.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(code))
+            };
+            let (code, meaning) =
+                ESCAPES.into_iter().find(|escape| starts(escape.0)).unwrap_or(("", "\\"));
+            bare.push_str(meaning);
+            piece = &piece[code.len()..];
+        }
+        bare.extend(piece.split_whitespace());
+    }
+    bare
 }
 
 /// RFC 7468's strict form is all that the decoder reads, so white space is taken out first.
@@ -117,7 +154,7 @@ fn decode_block(label: &str, rest: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
         |cause: &dyn fmt::Display| Error::Format(format!("the {label} is damaged: {cause}"));
     let end = format!("-----END {label}-----");
     let body = rest.split_once(&end).ok_or_else(|| damaged(&"its END line is missing"))?.0;
-    let base64 = Zeroizing::new(body.split_whitespace().collect::<Vec<_>>().concat());
+    let base64 = bare_base64(body);
     let strict = Zeroizing::new(["-----BEGIN ", label, "-----\n", &base64, "\n", &end].concat());
     let mut bytes = Zeroizing::new(Vec::with_capacity(base64.len()));
     Decoder::new_wrapped(strict.as_bytes(), base64.len().max(4))

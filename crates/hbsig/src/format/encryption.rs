@@ -6,7 +6,7 @@ use pkcs8::der::{Decode, Encode, asn1::OctetStringRef};
 use pkcs8::pkcs5::pbes2::{Kdf, Parameters};
 use zeroize::Zeroizing;
 
-use crate::Error;
+use crate::error::Error;
 
 /// OWASP's figure for PBKDF2 with SHA-256, which every tool can read.
 const ROUNDS: u32 = 600_000;

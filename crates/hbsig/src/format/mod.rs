@@ -1,70 +1,78 @@
 //! Key files: which kind a file is, and which reader or writer serves it.
+//!
+//! This floor knows bytes and the descriptions of sets, and no type of key.
 
 mod armor;
 mod encryption;
+mod kind;
+mod opened;
 mod outline;
-pub(crate) mod own;
+mod own;
 mod pkix;
+mod record;
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-pub use armor::{Kind, decode_text};
-use armor::{armor, documents};
+use hbs_core::PreHash;
 use zeroize::Zeroizing;
 
-use crate::error::About;
-use crate::set::Scheme;
-use crate::{Encoding, Error, PublicKey, SecretKey, Settings};
+use self::armor::{Document, armor, documents};
+pub use self::armor::{decode_text, key_material};
+#[cfg(feature = "hbss")]
+pub(crate) use self::kind::CHAIN_HEADER;
+pub use self::kind::Kind;
+pub use self::opened::Opened;
+pub(crate) use self::own::{split_table, table_header};
+pub(crate) use self::pkix::{foreign_state, standard_oid};
+pub(crate) use self::record::{PublicRecord, SecretRecord, Share};
+use crate::description::{Catalogue, Description};
+use crate::error::Error;
 
-pub(crate) const TABLE_MAGIC: &[u8] = b"HBSIG TABLE\0";
-/// With its version.
-pub(crate) const CHAIN_HEADER: &[u8] = b"HBSIG CHAIN\0\x01";
-
-/// Room for a certificate of the largest set with a dump of its text.
-const MAX_FILE: usize = 1 << 20;
-
-/// A key file's contents, or one byte more than `decode` accepts.
-pub(crate) fn read(path: &Path) -> Result<Zeroizing<Vec<u8>>, Error> {
-    // A vector that grew would leave copies behind.
-    let mut bytes = Zeroizing::new(Vec::with_capacity(MAX_FILE + 2));
-    File::open(path)
-        .and_then(|f| f.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes))
-        .about(path)?;
-    Ok(bytes)
+/// The forms in which a public key can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// The usual key file: SubjectPublicKeyInfo for a standard set, and `HBSIG PUBLIC KEY` for any
+    /// other. An HBSS table alone is binary, after a short header.
+    Pem,
+    /// The SubjectPublicKeyInfo of a standard set, in binary.
+    Der,
+    /// The form that Botan reads, for a standard XMSS set.
+    BotanPem,
+    /// The key as its scheme defines it. An XMSS key starts with its set's number.
+    Raw,
 }
 
 /// What `contents` are, if they are a key, a certificate or one of a key's files.
-pub fn identify(contents: &[u8]) -> Option<Kind> {
-    documents(contents).ok()?.first().map(|document| document.0)
+pub(crate) fn identify<S: Catalogue>(contents: &[u8]) -> Option<Kind> {
+    documents::<S>(contents).ok()?.first().map(|document| document.kind)
 }
 
-/// The document of the wanted kind, or an error that says what there is instead.
+/// The documents of the wanted kind, or an error that says what there is instead.
 ///
-/// By convention a chain starts with the signer's certificate. Bare keys have no such order.
-fn find(contents: &[u8], secret: bool) -> Result<(Kind, Zeroizing<Vec<u8>>), Error> {
-    let mut documents = documents(contents)?;
-    let (found, wanted) = (documents[0].0, if secret { "secret key" } else { "public key" });
-    documents.retain(|(kind, _)| if secret { kind.is_secret() } else { kind.is_public() });
-    let mut keys = documents.iter().filter(|document| document.0 != Kind::Certificate);
+/// By convention a bundle starts with the signer's certificate. Bare keys have no such order.
+fn find<S: Catalogue>(contents: &[u8], secret: bool) -> Result<Vec<Document>, Error> {
+    let mut documents = documents::<S>(contents)?;
+    let (found, wanted) = (documents[0].kind, if secret { "secret key" } else { "public key" });
+    documents.retain(|found| if secret { found.kind.is_secret() } else { found.kind.is_public() });
+    let mut keys = documents.iter().filter(|document| document.kind != Kind::Certificate);
     if keys.next().is_some_and(|first| keys.any(|other| other != first)) {
         return Err(Error::Format(format!("this holds more than one {wanted}; give each a file")));
     }
-    let first = documents.into_iter().next();
-    first.ok_or_else(|| Error::Format(format!("this is {found}, not a {wanted}")))
+    if documents.is_empty() {
+        return Err(Error::Format(format!("this is {found}, not a {wanted}")));
+    }
+    Ok(documents)
 }
 
-pub(crate) fn decode_public(contents: &[u8]) -> Result<PublicKey, Error> {
-    match find(contents, false)? {
-        (Kind::OwnPublic, body) => own::decode_public(&body),
-        #[cfg(feature = "hbss")]
-        (Kind::Table, _) => crate::few_time::table::decode(contents),
-        #[cfg(not(feature = "hbss"))]
-        (Kind::Table, _) => Err(Error::format("this is an HBSS key, and this build has no HBSS")),
-        (Kind::Certificate, der) => pkix::decode_certificate(&der).map_err(|error| {
-            let all = documents(contents).unwrap_or_default();
-            match all.iter().filter(|document| document.0 == Kind::Certificate).count() {
+pub(crate) fn decode_public<S: Catalogue>(contents: &[u8]) -> Result<PublicRecord<S>, Error> {
+    if let Some((set, table)) = split_table(contents)? {
+        return Ok(PublicRecord::new(set, table));
+    }
+    let documents = find::<S>(contents, false)?;
+    let Document { kind, bytes } = &documents[0];
+    match kind {
+        Kind::OwnPublic => own::decode_public(bytes),
+        Kind::Certificate => pkix::decode_certificate(bytes).map_err(|error| {
+            match documents.iter().filter(|document| document.kind == Kind::Certificate).count() {
                 // A later key could be an issuer's, which is not the one that was meant.
                 count @ 2.. => Error::Format(format!(
                     "only the first of these {count} certificates is used, and {error}"
@@ -72,69 +80,67 @@ pub(crate) fn decode_public(contents: &[u8]) -> Result<PublicKey, Error> {
                 _ => error,
             }
         }),
-        (_, der) => pkix::decode_public(&der),
+        _ => pkix::decode_public(bytes),
     }
 }
 
-pub(crate) fn decode_secret(contents: &[u8], settings: &Settings) -> Result<SecretKey, Error> {
-    let (kind, bytes) = find(contents, true)?;
-    let decrypt = || encryption::decrypt(&bytes, settings.passphrase.as_ref().map(|p| &p[..]));
+pub(crate) fn decode_secret<S: Catalogue>(
+    contents: &[u8],
+    passphrase: Option<&[u8]>,
+) -> Result<SecretRecord<S>, Error> {
+    let Document { kind, bytes } = &find::<S>(contents, true)?[0];
     // One wrong passphrase in 256 leaves valid padding, and shows only in what comes out.
-    let plausible = |ok: bool| ok.then_some(()).ok_or(Error::WrongPassphrase);
+    let decrypt = |is_plausible: fn(&[u8]) -> bool| {
+        let plain = encryption::decrypt(bytes, passphrase)?;
+        if is_plausible(&plain) { Ok(plain) } else { Err(Error::WrongPassphrase) }
+    };
     match kind {
-        Kind::OwnSecret => own::decode_secret(&bytes, settings),
-        Kind::OwnEncrypted => {
-            let body = decrypt()?;
-            plausible(own::is_plausible(&body))?;
-            own::decode_secret(&body, settings)
-        }
+        Kind::OwnSecret => own::decode_secret(bytes),
+        Kind::OwnEncrypted => own::decode_secret(&decrypt(own::is_plausible)?),
         Kind::Encrypted => {
-            let der = decrypt()?;
-            plausible(outline::kind(&der) == Some(Kind::Secret))?;
-            pkix::decode_secret(&der, settings)
+            pkix::decode_secret(&decrypt(|der| outline::kind(der) == Some(Kind::Secret))?)
         }
-        _ => pkix::decode_secret(&bytes, settings),
+        _ => pkix::decode_secret(bytes),
     }
 }
 
-pub(crate) fn encode_public(key: &PublicKey, encoding: Encoding) -> Result<Vec<u8>, Error> {
-    let set = key.set();
+/// A key that is no table, in any form.
+pub(crate) fn encode_public(
+    set: &Description,
+    prehash: Option<PreHash>,
+    key: &[u8],
+    encoding: Encoding,
+) -> Result<Vec<u8>, Error> {
+    let number = set.number.map(u32::to_be_bytes);
+    let raw = [number.as_slice().as_flattened(), key].concat();
     let pem = |kind, bytes: &[u8]| armor(kind, bytes).as_bytes().to_vec();
-    let none = |form: &str| Error::refused(format!("{set} has no {form}; write PEM or raw bytes"));
+    let none = |form| Error::refused(format!("{} has no {form}; write PEM or raw bytes", set.name));
     match encoding {
-        Encoding::Pem => Ok(match pkix::encode_public(key) {
+        Encoding::Pem => Ok(match pkix::encode_public(set, prehash, &raw) {
             Some(der) => pem(Kind::Public, &der),
-            None => pem(Kind::OwnPublic, &own::encode_public(key)),
+            None => pem(Kind::OwnPublic, &own::encode_public(set, key)),
         }),
-        Encoding::Der => pkix::encode_public(key).ok_or_else(|| none("standard DER form")),
-        Encoding::BotanPem => {
-            Ok(pem(Kind::Public, &pkix::encode_draft(key).ok_or_else(|| none("form for Botan"))?))
+        Encoding::Der => {
+            pkix::encode_public(set, prehash, &raw).ok_or_else(|| none("standard DER form"))
         }
-        Encoding::Raw => Ok(raw(key)),
+        Encoding::BotanPem => {
+            let der = pkix::encode_draft(set, &raw).ok_or_else(|| none("form for Botan"))?;
+            Ok(pem(Kind::Public, &der))
+        }
+        Encoding::Raw => Ok(raw),
     }
 }
 
-fn raw(key: &PublicKey) -> Vec<u8> {
-    match key.set().scheme {
-        Scheme::Xmss(scheme) => [&scheme.oid().to_be_bytes(), key.as_bytes()].concat(),
-        _ => key.as_bytes().to_vec(),
-    }
-}
-
-pub(crate) fn encode_secret(key: &SecretKey, share: &[u8; 16]) -> Result<Zeroizing<String>, Error> {
+pub(crate) fn encode_secret<S: Catalogue>(
+    key: &SecretRecord<S>,
+    passphrase: Option<&[u8]>,
+) -> Result<Zeroizing<String>, Error> {
     let (bytes, plain, encrypted) = match pkix::encode_secret(key) {
         Some(der) => (der, Kind::Secret, Kind::Encrypted),
-        None => (own::encode_secret(key, share), Kind::OwnSecret, Kind::OwnEncrypted),
+        None => (own::encode_secret(key), Kind::OwnSecret, Kind::OwnEncrypted),
     };
-    Ok(match &key.settings.passphrase {
+    Ok(match passphrase {
         Some(passphrase) => armor(encrypted, &encryption::encrypt(&bytes, passphrase)?),
         None => armor(plain, &bytes),
     })
-}
-
-pub(crate) fn foreign_state() -> Error {
-    Error::refused(
-        "a stateful secret key from elsewhere is not imported: its source could still sign, and \
-         the two would spend the same one-time keys. Make a new key",
-    )
 }

@@ -2,7 +2,10 @@
 
 use pkcs8::der::{self, AnyRef, Decode, Reader, SliceReader, Tag, Tagged};
 
-use super::Kind;
+use super::kind::Kind;
+use crate::description::Catalogue;
+
+pub(super) const TWO_INTEGERS: &str = "an RSA public key or an ECDSA signature";
 
 /// The first DER value, and the bytes after it.
 pub(super) fn split_value(bytes: &[u8]) -> der::Result<(&[u8], &[u8])> {
@@ -26,7 +29,7 @@ fn tags(fields: &[&[u8]]) -> Option<Vec<Tag>> {
 }
 
 /// A kind that is read here, or the name of one that is not.
-fn classify(der: &[u8]) -> Option<Result<Kind, &'static str>> {
+pub(super) fn classify(der: &[u8]) -> Option<Result<Kind, &'static str>> {
     use Tag::{BitString, GeneralizedTime, Integer, OctetString, Sequence, UtcTime};
     let outer = fields(der).ok()?;
     Some(match tags(&outer)?[..] {
@@ -47,7 +50,7 @@ fn classify(der: &[u8]) -> Option<Result<Kind, &'static str>> {
         [Tag::ObjectIdentifier, Tag::ContextSpecific { .. }] => Err("a PKCS #7 bundle"),
         [Integer, OctetString, Tag::ContextSpecific { .. }, ..] => Err("an elliptic-curve key"),
         [Integer, Integer, Integer, ..] => Err("an RSA or DSA key"),
-        [Integer, Integer] => Err("an RSA public key or an ECDSA signature"),
+        [Integer, Integer] => Err(TWO_INTEGERS),
         _ => return None,
     })
 }
@@ -66,8 +69,8 @@ pub(super) fn trim(contents: &[u8]) -> &[u8] {
 }
 
 /// Why a file with no PEM block and no key in DER is of no use.
-pub(super) fn explain(contents: &[u8], text: &str) -> String {
-    let is_signature = |len| crate::Set::all().any(|set| set.signature_bytes() == len);
+pub(super) fn explain<S: Catalogue>(contents: &[u8], text: &str) -> String {
+    let is_signature = |len| S::all().any(|set| set.description().signature_bytes == len);
     let digits = || text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
     let what = if text.trim().is_empty() {
         "an empty file"

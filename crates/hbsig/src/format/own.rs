@@ -1,15 +1,19 @@
 //! The keys that no standard has a form for: `version ‖ length of name ‖ name ‖ key`.
 //!
 //! In a stateful secret key, a byte of flags (1: extendable) and the 16 bytes of its share follow.
+//! A table is the same after a magic, and has no armour.
 
 use zeroize::Zeroizing;
 
-use crate::{Error, PublicKey, SecretKey, Set, Settings};
+use super::kind::TABLE_MAGIC;
+use super::record::{PublicRecord, SecretRecord};
+use crate::description::{Catalogue, Description};
+use crate::error::Error;
 
 const VERSION: u8 = 1;
 
-pub(crate) fn encode(set: &Set, key: &[u8], trailer: &[u8]) -> Vec<u8> {
-    [&[VERSION, set.name().len() as u8], set.name().as_bytes(), key, trailer].concat()
+fn encode(set: &Description, key: &[u8], trailer: &[u8]) -> Vec<u8> {
+    [&[VERSION, set.name.len() as u8], set.name.as_bytes(), key, trailer].concat()
 }
 
 fn cut_short() -> Error {
@@ -26,10 +30,11 @@ fn split_name(body: &[u8]) -> Result<(&[u8], &[u8]), Error> {
     }
 }
 
-pub(crate) fn split_set(body: &[u8]) -> Result<(Set, &[u8]), Error> {
+fn split_set<S: Catalogue>(body: &[u8]) -> Result<(S, &[u8]), Error> {
     let (name, rest) = split_name(body)?;
     let name = str::from_utf8(name).ok().filter(|name| name.bytes().all(|b| b.is_ascii_graphic()));
-    Ok((name.ok_or_else(|| Error::format("the name of the key's set is damaged"))?.parse()?, rest))
+    let name = name.ok_or_else(|| Error::format("the name of the key's set is damaged"))?;
+    Ok((S::named(name)?, rest))
 }
 
 /// Whether decrypted bytes look like a key of any version.
@@ -37,42 +42,47 @@ pub(super) fn is_plausible(body: &[u8]) -> bool {
     body.get(2..10).is_some_and(|name| name.iter().all(u8::is_ascii_graphic))
 }
 
-pub(super) fn encode_public(key: &PublicKey) -> Vec<u8> {
-    encode(key.set(), key.as_bytes(), &[])
+pub(super) fn encode_public(set: &Description, key: &[u8]) -> Vec<u8> {
+    encode(set, key, &[])
 }
 
-pub(super) fn decode_public(body: &[u8]) -> Result<PublicKey, Error> {
-    let (set, key) = split_set(body)?;
-    PublicKey::from_bytes(&set, key)
+pub(super) fn decode_public<S: Catalogue>(body: &[u8]) -> Result<PublicRecord<S>, Error> {
+    split_set(body).map(|(set, key)| PublicRecord::new(set, key))
 }
 
-pub(super) fn encode_secret(key: &SecretKey, share: &[u8; 16]) -> Zeroizing<Vec<u8>> {
-    let trailer = if key.set.is_stateful() {
-        [&[key.is_extendable().into()][..], share].concat()
-    } else {
-        vec![]
-    };
-    encode(&key.set, key.as_bytes(), &trailer).into()
+/// What comes before a table in its file.
+pub(crate) fn table_header(set: &Description) -> Vec<u8> {
+    [TABLE_MAGIC, &encode(set, &[], &[])].concat()
 }
 
-pub(super) fn decode_secret(body: &[u8], settings: &Settings) -> Result<SecretKey, Error> {
+/// If `contents` start a table's file: its set, and what follows the header.
+pub(crate) fn split_table<S: Catalogue>(contents: &[u8]) -> Result<Option<(S, &[u8])>, Error> {
+    let found = contents.strip_prefix(TABLE_MAGIC).map(split_set::<S>).transpose()?;
+    match found.as_ref().map(|(set, _)| set.description()) {
+        Some(set) if !set.has_table => {
+            Err(Error::Format(format!("the key is damaged: {} has no table", set.name)))
+        }
+        _ => Ok(found),
+    }
+}
+
+pub(super) fn encode_secret<S: Catalogue>(key: &SecretRecord<S>) -> Zeroizing<Vec<u8>> {
+    let (set, trailer) =
+        (key.set.description(), [&[key.extendable.into()][..], &key.share].concat());
+    encode(set, &key.bytes, if set.capacity.is_some() { &trailer } else { &[] }).into()
+}
+
+pub(super) fn decode_secret<S: Catalogue>(body: &[u8]) -> Result<SecretRecord<S>, Error> {
     // A damaged length puts bytes of the seed into the name, so that is not quoted.
     split_name(body)?;
     let unknown = "the key's set is not one that this hbsig has, or its name is damaged";
-    let (set, rest) = split_set(body).map_err(|_| Error::format(unknown))?;
-    if !set.is_stateful() {
-        return SecretKey::load(&set, rest, settings);
+    let (set, rest) = split_set::<S>(body).map_err(|_| Error::format(unknown))?;
+    if set.description().capacity.is_none() {
+        return Ok(SecretRecord::new(set, rest));
     }
     let (bytes, &[flags, share @ ..]) = rest.split_last_chunk::<17>().ok_or_else(cut_short)?;
-    let mut key = SecretKey::load(&set, bytes, settings)?;
-    match (flags, &mut key.material) {
-        (0, _) => {}
-        #[cfg(feature = "hbss")]
-        (1, crate::secret::Material::Hbss(secret)) if set.capacity() > Some(1) => {
-            secret.extendable = true
-        }
-        _ => return Err(Error::format("the key has flags that this hbsig does not know")),
+    if flags > set.description().can_extend.into() {
+        return Err(Error::format("the key has flags that this hbsig does not know"));
     }
-    key.share = share;
-    Ok(key)
+    Ok(SecretRecord { extendable: flags == 1, share, ..SecretRecord::new(set, bytes) })
 }

@@ -1,4 +1,4 @@
-//! The forms that other tools read: SLH-DSA as in RFC 9909, and XMSS as in RFC 9802.
+//! The forms that other tools read: SubjectPublicKeyInfo, PKCS #8 and X.509 certificates.
 
 use hbs_core::PreHash;
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
@@ -6,24 +6,13 @@ use pkcs8::der::{Decode, Encode};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use super::{foreign_state, outline, raw};
-use crate::set::Scheme;
-use crate::{Error, PublicKey, SecretKey, Set, Settings};
-
-const NIST_SIGNATURES: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
-
-/// For one tree, and for several.
-const XMSS: [ObjectIdentifier; 2] = [
-    ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.34"),
-    ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.35"),
-];
-const XMSS_DRAFT: [ObjectIdentifier; 2] = [
-    ObjectIdentifier::new_unwrap("0.4.0.127.0.15.1.1.13.0"),
-    ObjectIdentifier::new_unwrap("0.4.0.127.0.15.1.1.14.0"),
-];
+use super::outline;
+use super::record::{PublicRecord, SecretRecord};
+use crate::description::{Catalogue, Convention, Description, Identifier};
+use crate::error::Error;
 
 /// The keys that are most often given by mistake, by the start of their identifiers.
-const OTHERS: [(&str, &str); 11] = [
+const OTHERS: [(&str, &str); 12] = [
     ("1.2.840.113549.1.1.", "an RSA key"),
     ("1.2.840.10045.", "an elliptic-curve key"),
     ("1.2.840.10040.", "a DSA key"),
@@ -35,44 +24,31 @@ const OTHERS: [(&str, &str); 11] = [
     ("2.16.840.1.101.3.4.4.", "an ML-KEM key"),
     ("1.2.840.113549.1.9.16.3.17", "an LMS key"),
     ("1.3.6.1.4.1.22554.2.", "a key in a private form of Bouncy Castle"),
+    ("1.3.9999.6.", "a key of an earlier SPHINCS+ than 3.1, or of a hybrid with it"),
 ];
 
-/// Each SLH-DSA identifier, with its set and the pre-hash that it names.
-fn slh_dsa() -> impl Iterator<Item = (ObjectIdentifier, Set, Option<PreHash>)> {
-    // The table of sets is in the order of the identifiers.
-    let sets = Set::all().filter(|set| set.family() == "SLH-DSA");
-    (0..).zip(sets).flat_map(|(i, set)| {
-        let hash = match i {
-            0..2 => PreHash::Sha256,
-            2..6 => PreHash::Sha512,
-            6..8 => PreHash::Shake128,
-            _ => PreHash::Shake256,
-        };
-        let oid = |first: u32| NIST_SIGNATURES.push_arc(first + i).expect("short enough");
-        [(oid(20), set.clone(), None), (oid(35), set, Some(hash))]
+/// The sets that have this identifier. Those of XMSS share theirs.
+fn sets_of<S: Catalogue>(oid: ObjectIdentifier) -> impl Iterator<Item = (S, Identifier)> {
+    S::all().filter_map(move |set| {
+        let identifier = *set.description().identifiers.iter().find(|known| known.oid == oid)?;
+        Some((set, identifier))
     })
 }
 
-fn slh_dsa_algorithm(
-    set: &Set,
-    prehash: Option<PreHash>,
-) -> Option<AlgorithmIdentifierRef<'static>> {
-    let oid = slh_dsa().find(|known| (&known.1, known.2) == (set, prehash))?.0;
-    Some(AlgorithmIdentifierRef { oid, parameters: None })
-}
-
-/// For a standard XMSS set: which of the two identifiers it takes, and its number.
-fn xmss_number(set: &Set) -> Option<(usize, u32)> {
-    match set.scheme {
-        Scheme::Xmss(scheme) if set.family() == "XMSS" => {
-            Some(((scheme.layers() > 1).into(), scheme.oid()))
-        }
-        _ => None,
+/// The first set that has this algorithm.
+fn look_up<S: Catalogue>(algorithm: AlgorithmIdentifierRef<'_>) -> Result<(S, Identifier), Error> {
+    let (set, identifier) = sets_of(algorithm.oid).next().ok_or_else(|| unknown(algorithm.oid))?;
+    if identifier.convention == Convention::Rfc9909 && algorithm.parameters.is_some() {
+        return Err(damaged("an SLH-DSA identifier has no parameters"));
     }
+    Ok((set, identifier))
 }
 
-fn xmss_kind(oid: ObjectIdentifier) -> Option<usize> {
-    XMSS.iter().chain(&XMSS_DRAFT).position(|&known| known == oid).map(|at| at % 2)
+pub(crate) fn foreign_state() -> Error {
+    Error::refused(
+        "a stateful secret key from elsewhere is not imported: its source could still sign, and \
+         the two would spend the same one-time keys. Make a new key",
+    )
 }
 
 fn unknown(oid: ObjectIdentifier) -> Error {
@@ -89,7 +65,7 @@ fn damaged(error: impl std::fmt::Display) -> Error {
 
 /// Only the key is parsed: a strict parser refuses dates and serial numbers that OpenSSL writes,
 /// and nothing here depends on them.
-pub(super) fn decode_certificate(bytes: &[u8]) -> Result<PublicKey, Error> {
+pub(super) fn decode_certificate<S: Catalogue>(bytes: &[u8]) -> Result<PublicRecord<S>, Error> {
     let key = || {
         let der = outline::split_value(bytes).ok()?.0;
         let [body, _, _] = outline::fields(der).ok()?[..] else { return None };
@@ -98,82 +74,81 @@ pub(super) fn decode_certificate(bytes: &[u8]) -> Result<PublicKey, Error> {
         let has_version = fields.first()?.starts_with(&[0xa0]);
         fields.get(5 + usize::from(has_version)).copied()
     };
-    decode_public(key().ok_or_else(|| Error::format("the certificate is damaged"))?)
+    let key = decode_public(key().ok_or_else(|| Error::format("the certificate is damaged"))?)?;
+    Ok(PublicRecord { certified: true, ..key })
 }
 
-pub(super) fn decode_public(der: &[u8]) -> Result<PublicKey, Error> {
+pub(super) fn decode_public<S: Catalogue>(der: &[u8]) -> Result<PublicRecord<S>, Error> {
     let info = SubjectPublicKeyInfoRef::from_der(der).map_err(damaged)?;
     let bytes =
         info.subject_public_key.as_bytes().ok_or_else(|| damaged("it ends within a byte"))?;
-    let Some(kind) = xmss_kind(info.algorithm.oid) else {
-        let (set, prehash) = slh_dsa_set(info.algorithm)?;
-        let mut key = PublicKey::from_bytes(&set, bytes)?;
-        key.prehash = prehash;
-        return Ok(key);
-    };
+    let (set, identifier) = look_up::<S>(info.algorithm)?;
+    if set.description().number.is_none() {
+        return Ok(PublicRecord { prehash: identifier.prehash, ..PublicRecord::new(set, bytes) });
+    }
     // A bare key starts with a zero byte, so it never reads as an OCTET STRING.
     let bytes = <&OctetStringRef>::from_der(bytes).map_or(bytes, OctetStringRef::as_bytes);
     let (number, key) = bytes.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
-    let number = u32::from_be_bytes(*number);
-    let set = Set::all().find(|set| xmss_number(set) == Some((kind, number))).ok_or_else(|| {
-        Error::Format(format!(
-            "this hbsig has no {} set number {number:#x}",
-            ["XMSS", "XMSS^MT"][kind]
-        ))
-    })?;
-    hbs_core::Error::check_length("public key", 2 * set.n(), key.len())?;
-    PublicKey::from_bytes(&set, key)
+    let (number, oid) = (u32::from_be_bytes(*number), identifier.oid);
+    let found = sets_of::<S>(oid).find(|(set, _)| set.description().number == Some(number));
+    let missing = || Error::Format(format!("this hbsig has no set number {number:#x} under {oid}"));
+    let (set, _) = found.ok_or_else(missing)?;
+    let expected = set.description().public_key_bytes as usize;
+    hbs_core::Error::check_length("public key", expected, key.len())?;
+    Ok(PublicRecord::new(set, key))
 }
 
-fn slh_dsa_set(algorithm: AlgorithmIdentifierRef<'_>) -> Result<(Set, Option<PreHash>), Error> {
-    let known = slh_dsa().find(|known| known.0 == algorithm.oid);
-    let (_, set, prehash) = known.ok_or_else(|| unknown(algorithm.oid))?;
-    match algorithm.parameters {
-        Some(_) => Err(damaged("an SLH-DSA identifier has no parameters")),
-        None => Ok((set, prehash)),
-    }
-}
-
-pub(super) fn decode_secret(der: &[u8], settings: &Settings) -> Result<SecretKey, Error> {
+pub(super) fn decode_secret<S: Catalogue>(der: &[u8]) -> Result<SecretRecord<S>, Error> {
     let info = PrivateKeyInfoRef::from_der(der).map_err(damaged)?;
-    if xmss_kind(info.algorithm.oid).is_some() {
-        return Err(foreign_state());
-    }
-    let (set, prehash) = slh_dsa_set(info.algorithm)?;
-    let mut key = SecretKey::load(&set, info.private_key.as_bytes(), settings)?;
-    key.prehash = prehash;
-    match info.public_key {
-        Some(public) if public.raw_bytes() != key.identity() => {
-            Err(hbs_core::Error::InvalidKey.into())
-        }
-        _ => Ok(key),
+    let (set, identifier) = look_up::<S>(info.algorithm)?;
+    match identifier.convention {
+        Convention::Rfc9909 => Ok(SecretRecord {
+            prehash: identifier.prehash,
+            public_key: info.public_key.map(|public| public.raw_bytes().to_vec()),
+            ..SecretRecord::new(set, info.private_key.as_bytes())
+        }),
+        Convention::Rfc9802 | Convention::XmssDraft => Err(foreign_state()),
+        Convention::OpenQuantumSafe => Err(Error::Format(format!(
+            "this is a secret key of {} in the form of Open Quantum Safe, which is not read; \
+             import its raw bytes",
+            set.description().name
+        ))),
     }
 }
 
-fn spki(algorithm: AlgorithmIdentifierRef<'_>, key: &[u8]) -> Option<Vec<u8>> {
+fn spki(oid: ObjectIdentifier, key: &[u8]) -> Option<Vec<u8>> {
+    let algorithm = AlgorithmIdentifierRef { oid, parameters: None };
     let subject_public_key = BitStringRef::from_bytes(key).ok()?;
     SubjectPublicKeyInfoRef { algorithm, subject_public_key }.to_der().ok()
 }
 
-/// `None` if the set has no identifier.
-pub(super) fn encode_public(key: &PublicKey) -> Option<Vec<u8>> {
-    let algorithm = match xmss_number(key.set()) {
-        Some((kind, _)) => AlgorithmIdentifierRef { oid: XMSS[kind], parameters: None },
-        None => slh_dsa_algorithm(key.set(), key.prehash)?,
-    };
-    spki(algorithm, &raw(key))
+/// The identifier that a standard gives to the public keys and the signatures of a set.
+pub(crate) fn standard_oid(
+    set: &Description,
+    prehash: Option<PreHash>,
+) -> Option<ObjectIdentifier> {
+    set.oid(Convention::Rfc9909, prehash).or(set.oid(Convention::Rfc9802, prehash))
 }
 
-/// The draft's identifier, with the key in an OCTET STRING.
-pub(super) fn encode_draft(key: &PublicKey) -> Option<Vec<u8>> {
-    let oid = XMSS_DRAFT[xmss_number(key.set())?.0];
-    let wrapped = OctetStringRef::new(&raw(key)).and_then(|key| key.to_der()).ok()?;
-    spki(AlgorithmIdentifierRef { oid, parameters: None }, &wrapped)
+/// The SubjectPublicKeyInfo of a raw key, or `None` if no standard identifies the set.
+pub(super) fn encode_public(
+    set: &Description,
+    prehash: Option<PreHash>,
+    raw: &[u8],
+) -> Option<Vec<u8>> {
+    spki(standard_oid(set, prehash)?, raw)
 }
 
-/// `None` unless the set is one of SLH-DSA.
-pub(super) fn encode_secret(key: &SecretKey) -> Option<Zeroizing<Vec<u8>>> {
-    let algorithm = slh_dsa_algorithm(&key.set, key.prehash)?;
-    let info = PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(key.as_bytes()).ok()?);
+/// The same under the draft's identifier, with the key in an OCTET STRING.
+pub(super) fn encode_draft(set: &Description, raw: &[u8]) -> Option<Vec<u8>> {
+    let wrapped = OctetStringRef::new(raw).and_then(|key| key.to_der()).ok()?;
+    spki(set.oid(Convention::XmssDraft, None)?, &wrapped)
+}
+
+/// PKCS #8, or `None` if no standard has a form for the set's secret keys.
+pub(super) fn encode_secret<S: Catalogue>(key: &SecretRecord<S>) -> Option<Zeroizing<Vec<u8>>> {
+    let oid = key.set.description().oid(Convention::Rfc9909, key.prehash)?;
+    let algorithm = AlgorithmIdentifierRef { oid, parameters: None };
+    let info = PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(&key.bytes).ok()?);
     info.to_der().ok().map(Zeroizing::new)
 }

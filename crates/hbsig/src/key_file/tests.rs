@@ -44,11 +44,12 @@ fn keygen_leaves_a_whole_key_or_none() {
     };
     let steps = at_every_step(attempt, |(done, stem)| {
         let exists = with_suffix(&stem, ".key").exists();
-        assert!(exists || !done);
+        assert_eq!(exists, done);
         assert_eq!(sign(&stem).ok(), exists.then_some(0));
+        assert!(done || [".pub", ".key.state"].iter().all(|end| !with_suffix(&stem, end).exists()));
         assert!(no_drafts(folder.path()));
     });
-    assert_eq!(steps, 15, "three files of five steps");
+    assert_eq!(steps, 19, "three files of six steps, and an early sync of the secret key");
 }
 
 #[test]
@@ -70,7 +71,7 @@ fn signing_never_repeats_an_index() {
 }
 
 #[test]
-fn a_split_never_shares_an_index() {
+fn a_split_never_shares_an_index_and_loses_none() {
     let folder = tempfile::tempdir().unwrap();
     let (source, next) = (folder.path().join("a"), stems(folder.path()));
     generate(&source).unwrap();
@@ -78,15 +79,52 @@ fn a_split_never_shares_an_index() {
         let usage = open(stem).ok()?.usage().unwrap().unwrap();
         Some(usage.next..usage.next + usage.remaining)
     };
-    let mut moved = BTreeSet::new();
+    let (mut moved, mut undone) = (BTreeSet::new(), 0);
     let attempt = || {
         let stem = next();
-        (open(&source).unwrap().split(10, &stem).is_ok(), stem)
+        (open(&source).unwrap().split(10, &stem), stem)
     };
-    at_every_step(attempt, |(done, stem)| {
-        assert!(owned(&stem).is_some() || !done);
-        assert!(owned(&stem).into_iter().flatten().all(|index| moved.insert(index)));
-        assert!(moved.first().is_none_or(|&lowest| lowest >= owned(&source).unwrap().end));
+    at_every_step(attempt, |(outcome, stem)| {
+        match outcome {
+            Ok(()) | Err(Error::IndicesLost { count: 10, .. }) => {
+                assert!(owned(&stem).unwrap().all(|index| moved.insert(index)));
+            }
+            Err(_) => {
+                undone += 1;
+                assert!(
+                    [".key", ".pub", ".key.state"]
+                        .iter()
+                        .all(|end| !with_suffix(&stem, end).exists())
+                );
+            }
+        }
+        assert!(moved.iter().copied().eq(owned(&source).unwrap().end..1 << 20));
+        assert!(no_drafts(folder.path()));
     });
-    assert!(moved.len() >= 10 && sign(&source).unwrap() == 0);
+    assert!(moved.len() >= 10 && undone >= 40 && sign(&source).unwrap() == 0);
+}
+
+#[test]
+fn a_journal_has_every_signature_that_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let (stem, journal) = (folder.path().join("a"), folder.path().join("journal"));
+    generate(&stem).unwrap();
+    let path = |end| with_suffix(&stem, end);
+    let sign = || {
+        let key = KeyFile::open(path(".key"), &Settings::new().journal(&journal))?;
+        key.into_signer()?.sign(b"m", &Options::new())
+    };
+    let mut refusals = 0;
+    let attempt = || (std::fs::read(path(".key.state")).unwrap(), sign());
+    at_every_step(attempt, |(before, outcome)| {
+        let after = std::fs::read(path(".key.state")).unwrap();
+        if outcome.is_ok() {
+            std::fs::write(path(".key.state"), before).unwrap();
+            assert!(matches!(sign(), Err(Error::Repeated { .. })));
+            std::fs::write(path(".key.state"), after).unwrap();
+            refusals += 1;
+        }
+        sign().unwrap();
+    });
+    assert!(refusals > 0);
 }

@@ -11,15 +11,16 @@ use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use hbs_core::Error as SchemeError;
+use hbs_core::state::Store;
 use hmac::Mac;
 
-use super::{Store, Unused};
-use crate::Error;
-use crate::disk::{Access, Draft, step};
-use crate::error::About;
+use super::unused::{Origin, Unused};
+use crate::disk::{self, Draft, Role, step};
+use crate::error::{About, Error};
 use crate::mac::{Authenticator, TAG_BYTES};
 
-pub(crate) const MAGIC: &[u8] = b"HBSIG STATE\0";
+const MAGIC: &[u8] = b"HBSIG STATE\0";
 const VERSION: u8 = 1;
 /// The magic, the version, three integers and the tag.
 const RECORD: usize = MAGIC.len() + 1 + 3 * 8 + TAG_BYTES;
@@ -43,11 +44,23 @@ pub struct Usage {
 }
 
 /// The indices `first..next` are spent, and `next..end` are not.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Record {
     first: u64,
     next: u64,
     end: u64,
+}
+
+/// The record of a state that has gone backward. To a reader that knows nothing of this, it is the
+/// state of a key with no indices.
+const RETIRED: Record = Record { first: u64::MAX, next: u64::MAX, end: u64::MAX };
+
+/// A state file that is open and locked.
+struct Locked {
+    file: File,
+    record: Record,
+    /// The order in which to write the copies. A spoilt one goes first, so that a good one stands.
+    order: [usize; 2],
 }
 
 /// A state file, safe between threads and processes on a file system whose locks and syncs work.
@@ -60,12 +73,22 @@ pub struct FileStore {
 impl FileStore {
     /// Writes a new state file. `secret`, such as the bytes of the secret key, authenticates it.
     pub fn create(path: impl AsRef<Path>, secret: &[u8], unused: Unused) -> Result<Self, Error> {
-        let store = Self::open(path, secret);
-        let Range { start, end } = unused.range;
-        let record = store.encode(&unused.public_key, Record { first: start, next: start, end });
+        let (store, mut named) = (Self::open(path, secret), None);
+        let draft = store.draft(&unused.public_key, unused.range());
+        let created = draft.and_then(|draft| draft.create_into(&mut named));
+        match (created, named.map(disk::Unfinished::keep)) {
+            (Ok(()), _) => Ok(store),
+            (Err(cause), None) => Err(unused.put_back(cause)),
+            (Err(cause), Some(())) => Err(unused.lose(cause)),
+        }
+    }
+
+    /// The file of a new state with the indices of `range`, under a temporary name.
+    pub(crate) fn draft(&self, public_key: &[u8], range: Range<u64>) -> Result<Draft, Error> {
+        let record = Record { first: range.start, next: range.start, end: range.end };
+        let record = self.encode(public_key, record);
         let contents = [&record[..], &[0; COPIES[1] - RECORD], &record].concat();
-        Draft::with(&store.path, Access::Private, &contents)?.create()?;
-        Ok(store)
+        Draft::with(&self.path, Role::Secret, &contents)
     }
 
     /// The store in an existing file, which is read and checked anew by every call.
@@ -75,71 +98,92 @@ impl FileStore {
 
     /// Reads the state.
     pub fn usage(&self, public_key: &[u8]) -> Result<Usage, Error> {
-        let (_, Record { first, next, end }, _) = self.lock(public_key, false).about(&self.path)?;
+        let Record { first, next, end } = self.lock(public_key, false).about(&self.path)?.record;
         Ok(Usage { used: next - first, remaining: end - next, next })
+    }
+
+    /// The indices that `split_off` would take now.
+    pub(crate) fn last_unused(&self, public_key: &[u8], count: u64) -> Result<Range<u64>, Error> {
+        self.lock(public_key, true).and_then(|state| last(state.record, count)).about(&self.path)
     }
 
     /// Takes out the last `count` unused indices, durably.
     pub fn split_off(&self, public_key: &[u8], count: u64) -> Result<Unused, Error> {
-        self.change(public_key, |record| {
-            let remaining = record.end - record.next;
-            if count == 0 || count > remaining {
-                let cause = format!("cannot move {count} indices: {remaining} are unused");
-                return Err(Error::refused(cause));
-            }
-            record.end -= count;
-            Ok(Unused::new(public_key.to_vec(), record.end..record.end + count))
-        })
+        let state = self.lock(public_key, true).about(&self.path)?;
+        let (before, range) = (state.record, last(state.record, count).about(&self.path)?);
+        let Err(cause) = self.write(&state, public_key, Record { end: range.start, ..before })
+        else {
+            return Ok(Unused::new(public_key.to_vec(), range, Some(Box::new(self.clone()))));
+        };
+        // The lock is still held, so nobody has seen whatever part of the change was written.
+        let restored = self.read(state.file, public_key).and_then(|state| {
+            _ = self.write(&state, public_key, before);
+            Ok(self.read(state.file, public_key)?.record == before)
+        });
+        Err(if restored.unwrap_or(false) { cause } else { cause.losing(count) })
     }
 
+    /// Lets `change` edit the record under the lock, and stores it if it differs.
     fn change<T>(
         &self,
         public_key: &[u8],
-        change: impl FnOnce(&mut Record) -> Result<T, Error>,
+        change: impl FnOnce(&mut Record) -> T,
     ) -> Result<T, Error> {
-        let (mut file, mut record, order) = self.lock(public_key, true).about(&self.path)?;
-        let result = change(&mut record).about(&self.path)?;
-        let record = self.encode(public_key, record);
-        for at in order {
-            file.seek(SeekFrom::Start(at as u64)).about(&self.path)?;
-            step(|| file.write_all(&record)).about(&self.path)?;
-            step(|| file.sync_data()).about(&self.path)?;
+        let state = self.lock(public_key, true).about(&self.path)?;
+        let mut record = state.record;
+        let result = change(&mut record);
+        if record != state.record {
+            self.write(&state, public_key, record)?;
         }
         Ok(result)
     }
 
-    /// The locked file, its record, and the order in which to write the copies.
-    fn lock(&self, public_key: &[u8], write: bool) -> Result<(File, Record, [usize; 2]), Error> {
-        let state = |what: &str| Error::State(format!("the signing state is {what}. {ADVICE}"));
+    fn write(&self, state: &Locked, public_key: &[u8], record: Record) -> Result<(), Error> {
+        let (mut file, record) = (&state.file, self.encode(public_key, record));
+        for at in state.order {
+            file.seek(SeekFrom::Start(at as u64)).about(&self.path)?;
+            step(|| file.write_all(&record)).about(&self.path)?;
+            step(|| file.sync_data()).about(&self.path)?;
+        }
+        Ok(())
+    }
+
+    fn lock(&self, public_key: &[u8], write: bool) -> Result<Locked, Error> {
         let file = match File::options().read(true).write(write).open(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Err(state("missing")),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Err(unusable("missing")),
             other => other?,
         };
-        if write { file.lock() } else { file.lock_shared() }?;
+        disk::lock(&file, write)?;
+        self.read(file, public_key)
+    }
+
+    fn read(&self, mut file: File, public_key: &[u8]) -> Result<Locked, Error> {
         let mut bytes = Vec::with_capacity(FILE_BYTES + 1);
+        file.rewind()?;
         (&file).take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         let copies = if bytes.len() == FILE_BYTES {
             COPIES.map(|at| self.decode(public_key, &bytes[at..][..RECORD]))
         } else {
             [None; 2]
         };
-        // A spoilt copy is written first, so that a good one always stands.
-        match copies {
+        let (record, order) = match copies {
+            _ if copies.contains(&Some(RETIRED)) => return Err(SchemeError::RolledBack.into()),
             [Some(a), Some(b)] => {
                 let end = a.end.min(b.end);
                 let next = a.next.max(b.next).min(end);
-                Ok((file, Record { first: a.first.min(next), next, end }, COPIES))
+                (Record { first: a.first.min(next), next, end }, COPIES)
             }
-            [None, Some(record)] => Ok((file, record, COPIES)),
-            [Some(record), None] => Ok((file, record, [COPIES[1], COPIES[0]])),
-            [None, None] => Err(match bytes.strip_prefix(MAGIC) {
-                Some([version, ..]) if *version > VERSION => {
-                    state("damaged, or from a later hbsig")
-                }
-                _ if bytes.len() == FILE_BYTES => state("damaged, or another key file's"),
-                _ => state("damaged"),
-            }),
-        }
+            [None, Some(record)] => (record, COPIES),
+            [Some(record), None] => (record, [COPIES[1], COPIES[0]]),
+            [None, None] => {
+                return Err(unusable(match bytes.strip_prefix(MAGIC) {
+                    Some([version, ..]) if *version > VERSION => "damaged, or from a later hbsig",
+                    _ if bytes.len() == FILE_BYTES => "damaged, or another key file's",
+                    _ => "damaged",
+                }));
+            }
+        };
+        Ok(Locked { file, record, order })
     }
 
     fn encode(&self, public_key: &[u8], Record { first, next, end }: Record) -> Vec<u8> {
@@ -157,18 +201,74 @@ impl FileStore {
     }
 }
 
+fn unusable(what: &str) -> Error {
+    Error::State(format!("the signing state is {what}. {ADVICE}"))
+}
+
+/// The last `count` unused indices.
+fn last(record: Record, count: u64) -> Result<Range<u64>, Error> {
+    let remaining = record.end - record.next;
+    if count == 0 || count > remaining {
+        return Err(Error::refused(format!("cannot move {count} indices: {remaining} are unused")));
+    }
+    Ok(record.end - count..record.end)
+}
+
+/// Whether `contents` are a state, even one whose first copy is torn.
+pub(crate) fn is_state(contents: &[u8]) -> bool {
+    COPIES.iter().any(|&at| contents.get(at..).is_some_and(|copy| copy.starts_with(MAGIC)))
+}
+
 impl Store for FileStore {
-    fn reserve(&mut self, public_key: &[u8], count: u64) -> Result<Range<u64>, hbs_core::Error> {
+    fn reserve(&mut self, public_key: &[u8], count: u64) -> Result<Range<u64>, SchemeError> {
         let reserved = self.change(public_key, |record| {
             let start = record.next;
             record.next += count.min(record.end - start);
-            Ok(start..record.next)
+            start..record.next
         });
         reserved.map_err(Error::of_store)
     }
 
-    fn remaining(&mut self, public_key: &[u8]) -> Result<u64, hbs_core::Error> {
+    fn remaining(&mut self, public_key: &[u8]) -> Result<u64, SchemeError> {
         Ok(self.usage(public_key).map_err(Error::of_store)?.remaining)
+    }
+
+    fn retire(&mut self, public_key: &[u8]) -> Result<(), SchemeError> {
+        match self.change(public_key, |record| *record = RETIRED).map_err(Error::of_store) {
+            Err(SchemeError::RolledBack) => Ok(()),
+            other => other,
+        }
+    }
+
+    fn take_back(&mut self, public_key: &[u8], unused: Range<u64>) -> Result<bool, SchemeError> {
+        let answer = self.change(public_key, |record| {
+            let is_latest = record.next == unused.end && record.first <= unused.start;
+            if is_latest {
+                record.next = unused.start.min(unused.end);
+            } else if record.next < unused.end {
+                return Err(SchemeError::RolledBack);
+            }
+            Ok(is_latest)
+        });
+        answer.map_err(Error::of_store)?
+    }
+}
+
+impl Origin for FileStore {
+    fn put_back(&self, public_key: &[u8], range: Range<u64>) -> bool {
+        // If more has been split off since, a state of one range cannot hold these again.
+        let rejoin = |record: &mut Record| {
+            let adjoins = record.end == range.start;
+            if adjoins {
+                record.end = range.end;
+            }
+            adjoins
+        };
+        self.change(public_key, rejoin).unwrap_or(false)
+    }
+
+    fn retire(&self, public_key: &[u8]) {
+        _ = Store::retire(&mut self.clone(), public_key);
     }
 }
 

@@ -83,7 +83,14 @@ fn a_table_reads_the_same_from_its_file_and_from_memory() {
     );
     assert!(left.encode(Encoding::Raw).unwrap() == loaded.as_bytes());
     assert!(loaded == key.open("a.key").secret_key().public_key().unwrap());
-    assert!(left != left.clone() && left.as_bytes().is_empty(), "it stays in its file");
+    let again = PublicKey::open(key.path("a.pub")).unwrap();
+    assert!(left == again && left == loaded && left.as_bytes() == loaded.as_bytes());
+    assert_eq!(left.fingerprint().unwrap(), key.open("a.key").secret_key().fingerprint().unwrap());
+    let mut changed = file.clone();
+    *changed.last_mut().unwrap() ^= 1;
+    fs::write(key.path("changed"), changed).unwrap();
+    let changed = PublicKey::open(key.path("changed")).unwrap();
+    assert!(changed != left && changed != loaded && changed.as_bytes() != left.as_bytes());
     left.encode(Encoding::Der).unwrap_err();
 
     let of_a_tree = [&b"HBSIG TABLE\0\x01\x15"[..], TREE.as_bytes(), &[0; 64]].concat();
@@ -227,4 +234,59 @@ fn signers_that_stay_open_share_a_chain_and_notice_a_cut() {
         let signature = signers[count % 2].sign(b"m", &Options::new()).unwrap();
         key.chained().unwrap().verify(b"m", &signature, &Options::new()).unwrap();
     }
+}
+
+#[test]
+fn no_damage_to_a_chain_gets_a_signature_that_it_fails() {
+    for name in [TREE, TABLE, "HBSS-Chain-SHA256-m10"] {
+        let key = Fixture::of(name, &Settings::new().extendable(true));
+        (0..7).for_each(|_| drop(key.sign_counting().unwrap()));
+        let [good, state] =
+            ["a.chain", "a.key.state"].map(|name| fs::read(key.path(name)).unwrap());
+        let key_bytes = name.parse::<Set>().unwrap().public_key_bytes() as usize;
+        // Within the key, the length and the signature of the first link, and all over the second.
+        let first = [HEADER + 40, HEADER + key_bytes + 1, HEADER + key_bytes + 100];
+        for at in first.into_iter().chain((good.len() / 2..good.len() - 4).step_by(good.len() / 7))
+        {
+            let mut damaged = good.clone();
+            damaged[at..at + 4].iter_mut().for_each(|byte| *byte ^= 0x20);
+            fs::write(key.path("a.chain"), damaged).unwrap();
+            fs::write(key.path("a.key.state"), &state).unwrap();
+            let signature = key.sign_counting().unwrap().0;
+            assert!(fs::read(key.path("a.chain")).unwrap() == good, "{name} at {at}");
+            key.chained().unwrap().verify(b"m", &signature, &Options::new()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_signer_that_stays_open_mends_a_chain_within_an_epoch() {
+    let key = Fixture::of(TREE, &Settings::new().extendable(true));
+    let signer = key.open("a.key").into_signer().unwrap();
+    (0..4).for_each(|_| drop(signer.sign(b"m", &Options::new()).unwrap()));
+    let mut damaged = fs::read(key.path("a.chain")).unwrap();
+    damaged[200] ^= 1;
+    fs::write(key.path("other"), damaged).unwrap();
+    for replace in [true, false] {
+        match replace {
+            true => fs::rename(key.path("other"), key.path("a.chain")).unwrap(),
+            false => fs::remove_file(key.path("a.chain")).unwrap(),
+        }
+        let signature = signer.sign(b"m", &Options::new()).unwrap();
+        key.chained().unwrap().verify(b"m", &signature, &Options::new()).unwrap();
+    }
+}
+
+#[test]
+fn another_keys_chain_is_refused_and_left_alone() {
+    let key = Fixture::of(TREE, &Settings::new().extendable(true));
+    let other =
+        KeyFile::generate(&TREE.parse().unwrap(), key.path("b"), &Settings::new().extendable(true));
+    let other = other.unwrap().into_signer().unwrap();
+    (0..4).for_each(|_| drop(other.sign(b"m", &Options::new()).unwrap()));
+    fs::copy(key.path("b.chain"), key.path("a.chain")).unwrap();
+    let error = key.sign_counting().unwrap_err().to_string();
+    assert!(error.contains("a.chain") && error.contains("another key's"), "{error}");
+    assert!(fs::read(key.path("a.chain")).unwrap() == fs::read(key.path("b.chain")).unwrap());
+    assert_eq!(key.open("a.key").usage().unwrap().unwrap().used, 0);
 }

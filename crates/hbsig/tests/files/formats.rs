@@ -1,6 +1,8 @@
 //! Key files as people save them, and as they damage them.
 
-use hbsig::{Encoding, Kind, PublicKey, SecretKey, Set, Settings, identify};
+use hbsig::{
+    Encoding, Error, Kind, Options, PreHash, PublicKey, SecretKey, Set, Settings, identify,
+};
 
 pub const SETS: [&str; 4] = [
     "SLH-DSA-SHAKE-128f",
@@ -34,6 +36,9 @@ fn as_people_save(pem: &str) -> Vec<Vec<u8>> {
         pem.replace('\n', "\n    "),
         pem.replace('\n', " "),
         pem.trim_end().into(),
+        pem.replace('\n', "\\n"),
+        format!("{{\"key\": \"{}\"}}", pem.replace('\n', "\\r\\n").replace('/', "\\/")),
+        pem.replace('+', "\\u002B").replace('=', "\\u003d"),
         format!("\u{feff}{pem}"),
         format!("0. Our key, café:\n\n{pem}\npriv:\n    00:01\n"),
         format!("-----BEGIN EC PARAMETERS-----\nAA==\n-----END EC PARAMETERS-----\n{pem}"),
@@ -97,6 +102,7 @@ fn the_wrong_kind_of_file_is_named() {
         (as_secret(b"HBSIG STATE\0\x01"), "a key's signing state, not"),
         (as_secret(b"HBSIG CACHE\0\x01"), "a key's cache, not"),
         (as_public(b""), "empty"),
+        (as_public(pem("RAW SPHINCS+ PUBLIC KEY", &[1; 32]).as_bytes()), "import it with the name"),
         (as_public(&public[..60]), "END line"),
         (
             as_public(b"-----BEGIN HBSIG PUBLIC KEY-----\nAgA=\n-----END HBSIG PUBLIC KEY-----"),
@@ -175,6 +181,10 @@ fn only_the_key_of_a_certificate_matters() {
         assert_eq!(PublicKey::decode(&certificate).unwrap(), key);
         let trusted = pem("TRUSTED CERTIFICATE", &[&certificate[..], &[0x30, 0]].concat());
         assert_eq!(PublicKey::decode(trusted.as_bytes()).unwrap(), key);
+        assert_eq!(
+            PublicKey::decode(pem("X509 CERTIFICATE", &certificate).as_bytes()).unwrap(),
+            key
+        );
         assert!(refusal(pem("CERTIFICATE", &certificate[..99])).contains("damaged"));
     }
 }
@@ -244,4 +254,20 @@ fn a_damaged_name_shows_nothing_of_the_seed() {
         error.to_string().contains("damaged") && !format!("{error:?}").contains('Z'),
         "{error}"
     );
+}
+
+#[test]
+fn a_certificate_for_pure_signatures_verifies_no_prehashed_one() {
+    let secret = key(SETS[0], &Settings::new());
+    let bare = secret.public_key().unwrap();
+    let certified =
+        PublicKey::decode(&certificate(&[], &bare.encode(Encoding::Der).unwrap())).unwrap();
+    let (signer, digest) = (secret.into_signer().unwrap(), [3; 32]);
+    let prehashed = Options::new().prehashed(PreHash::Shake128);
+    let signature = signer.sign(&digest, &prehashed).unwrap();
+    bare.verify(&digest, &signature, &prehashed).unwrap();
+    assert!(matches!(certified.verify(&digest, &signature, &prehashed), Err(Error::Refused(_))));
+    let answers = certified.verify_batch([(&digest, &signature[..])], &prehashed);
+    assert!(matches!(answers[..], [Err(Error::Refused(_))]));
+    certified.verify(b"m", &signer.sign(b"m", &Options::new()).unwrap(), &Options::new()).unwrap();
 }

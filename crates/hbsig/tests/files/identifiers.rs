@@ -94,3 +94,23 @@ fn a_raw_secret_key_is_stateless_and_checked() {
     ));
     assert!(matches!(read("XMSS-SHA2_10_256", &[0; 128]), Err(Error::Refused(_))));
 }
+
+#[test]
+fn the_identifiers_of_open_quantum_safe_are_read_and_never_written() {
+    let read = |arcs: [u8; 2], len| {
+        let algorithm = tlv(0x30, &[&tlv(6, &[&[0x2b, 0xce, 0x0f, 6], &arcs])]);
+        PublicKey::decode(&tlv(0x30, &[&algorithm, &tlv(3, &[&[0], &vec![1; len]])]))
+    };
+    for (first, hash) in [(4, "SHA2"), (7, "SHAKE")] {
+        for (arc, bits, [fast, small]) in
+            [(0, 128, [13, 16]), (1, 192, [10, 12]), (2, 256, [10, 12])]
+        {
+            for (last, size) in [(fast, 'f'), (small, 's')] {
+                let key = read([first + arc, last], bits / 4).unwrap();
+                assert_eq!(key.set().name(), format!("SPHINCS-{hash}-{bits}{size}-simple"));
+                key.encode(Encoding::Der).unwrap_err();
+            }
+        }
+    }
+    assert!(read([4, 1], 32).unwrap_err().to_string().contains("an earlier SPHINCS+"));
+}

@@ -1,9 +1,12 @@
 //! Keys, state and caches on disk.
 
+mod errors;
 mod few_time;
 mod formats;
 mod identifiers;
+mod journal;
 mod passphrases;
+mod rollback;
 mod samples;
 mod state;
 

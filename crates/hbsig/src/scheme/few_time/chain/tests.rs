@@ -1,6 +1,7 @@
 //! The order of writes, and signers that overtake each other. The links need not be genuine.
 
 use std::fs;
+use std::path::Path;
 
 use super::*;
 use crate::disk::faults::at_every_step;
@@ -8,8 +9,20 @@ use crate::disk::faults::at_every_step;
 const KEY_BYTES: usize = 64;
 const PIECE: usize = 11;
 
-fn open(path: &Path) -> ChainFile {
-    ChainFile::open(path.into(), "HBSS-Multi-SHA256-m10".parse().unwrap()).unwrap()
+struct AnyLinks;
+
+impl Audit for AnyLinks {
+    fn first_bytes(&self) -> Result<Vec<u8>, Error> {
+        Ok(Vec::new())
+    }
+
+    fn is_genuine(&self, _: StoredLink<'_>) -> Result<bool, Error> {
+        Ok(true)
+    }
+}
+
+fn open(path: &Path) -> ChainFile<AnyLinks> {
+    ChainFile::new(path.into(), "HBSS-Multi-SHA256-m10".parse().unwrap(), AnyLinks)
 }
 
 fn link(length: u32) -> Vec<u8> {

@@ -1,0 +1,183 @@
+//! Where a signature or a key is written, and what it may replace there.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, bail, ensure};
+use hbsig::Set;
+use hbsig::disk::{Draft, Role, check_free};
+use zeroize::Zeroizing;
+
+use crate::output::show;
+use crate::paths::{
+    FileId, descriptor, duplicate, identity, identity_of_open, is_standard, is_standard_input,
+};
+
+/// More than the longest signature of any set, and than any key file.
+const EXAMINED: u64 = 4 << 20;
+
+/// A place for output that is known to be writable before an index is spent on it.
+pub enum Sink {
+    /// A descriptor, device or pipe, which is written to and never replaced.
+    Stream(File),
+    File(Draft),
+}
+
+impl Sink {
+    /// A stream, or a file that does not exist yet. `binary` output is kept from a terminal.
+    pub fn for_new_file(path: &Path, binary: bool) -> Result<Self> {
+        if let Some(stream) = stream(path, binary)? {
+            return Ok(Self::Stream(stream));
+        }
+        check_free(path)?;
+        Ok(Self::File(Draft::new(path, Role::Output)?))
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), hbsig::Error> {
+        match self {
+            Self::Stream(file) => Ok(file.write_all(bytes)?),
+            Self::File(draft) => draft.write(bytes),
+        }
+    }
+
+    /// Gives a file its name, unless that has been taken meanwhile.
+    pub fn create(self) -> Result<()> {
+        if let Self::File(draft) = self {
+            draft.create()?.keep();
+        }
+        Ok(())
+    }
+}
+
+/// The stream that `path` names, or `None` if it names an ordinary file or nothing.
+fn stream(path: &Path, binary: bool) -> Result<Option<File>> {
+    if is_standard(path) {
+        let garbles = binary && io::stdout().is_terminal();
+        ensure!(!garbles, "binary output would garble the terminal; use --out");
+        return duplicate(io::stdout()).map(Some).context("standard output");
+    }
+    let opened = match (descriptor(path), path.metadata()) {
+        (Some(1), _) => duplicate(io::stdout()),
+        (Some(2), _) => duplicate(io::stderr()),
+        (Some(3..), _) => File::options().append(true).open(path),
+        #[cfg(unix)]
+        (_, Ok(metadata))
+            if std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type()) =>
+        {
+            bail!("{}: this is a disk, and is never overwritten", show(path))
+        }
+        (_, Ok(metadata)) if !metadata.is_file() => File::options().write(true).open(path),
+        (_, Err(error)) if error.kind() != ErrorKind::NotFound => Err(error),
+        _ => return Ok(None),
+    };
+    opened.map(Some).with_context(|| show(path))
+}
+
+/// Whether standard output was closed when the program started. Rust's runtime then opens
+/// `/dev/null` there for reading and writing, where a shell would open it for writing alone.
+fn is_output_closed() -> bool {
+    #[cfg(unix)]
+    return {
+        use rustix::fs::{OFlags, fcntl_getfl, fstat, stat};
+        let (ours, null) = (fstat(io::stdout()), stat("/dev/null"));
+        matches!((ours, null), (Ok(a), Ok(b)) if (a.st_dev, a.st_ino) == (b.st_dev, b.st_ino))
+            && fcntl_getfl(io::stdout()).is_ok_and(|flags| flags & OFlags::RWMODE == OFlags::RDWR)
+    };
+    #[cfg(not(unix))]
+    false
+}
+
+/// The rules for the signatures of one run.
+pub struct Destinations {
+    set: Set,
+    /// The files that the run reads.
+    inputs: BTreeSet<FileId>,
+}
+
+impl Destinations {
+    pub fn new<'a>(set: &Set, inputs: impl IntoIterator<Item = &'a Path>) -> Self {
+        let of = |path: &Path| match is_standard_input(path) {
+            true => identity_of_open(&duplicate(io::stdin()).ok()?),
+            false => identity(path).ok(),
+        };
+        Self { set: set.clone(), inputs: inputs.into_iter().filter_map(of).collect() }
+    }
+
+    /// Checks and opens the place of a signature.
+    pub fn open(&self, path: &Path) -> Result<Sink> {
+        let Some(stream) = stream(path, true)? else {
+            self.check_replaceable(path).with_context(|| show(path))?;
+            return Ok(Sink::File(Draft::new(path, Role::Output)?));
+        };
+        let is_input = identity_of_open(&stream).is_some_and(|file| self.inputs.contains(&file));
+        ensure!(
+            !is_input,
+            "{}: the signature would be written into an input of this run",
+            show(path)
+        );
+        let wastes_an_index = self.set.is_stateful() && is_standard(path) && is_output_closed();
+        ensure!(!wastes_an_index, "standard output is closed, so the signature would be lost");
+        Ok(Sink::Stream(stream))
+    }
+
+    /// Writes a signature to the place that `open` gave for `path`.
+    pub fn finish(&self, mut sink: Sink, path: &Path, signature: &[u8]) -> Result<()> {
+        let written = sink.write(signature);
+        match sink {
+            Sink::Stream(_) if is_standard(path) => written.context("standard output"),
+            Sink::Stream(_) => written.with_context(|| show(path)),
+            Sink::File(draft) => {
+                written?;
+                // Signing may have taken long enough for another file to arrive.
+                self.check_replaceable(path).with_context(|| show(path))?;
+                Ok(draft.replace()?)
+            }
+        }
+    }
+
+    /// A link is judged by what it leads to, though it is the link that is replaced.
+    fn check_replaceable(&self, path: &Path) -> Result<()> {
+        let is_named_so = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("sig"));
+        let metadata = match path.metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                ensure!(
+                    is_named_so || !path.is_symlink(),
+                    "this is a broken link, and is never overwritten"
+                );
+                return Ok(());
+            }
+            other => other?,
+        };
+        ensure!(metadata.is_file(), "this is not an ordinary file, and is never overwritten");
+        ensure!(
+            !self.inputs.contains(&identity(path)?),
+            "the signature would replace an input of this run"
+        );
+
+        let mut contents =
+            Zeroizing::new(Vec::with_capacity(metadata.len().min(EXAMINED) as usize + 1));
+        File::open(path)
+            .and_then(|file| file.take(EXAMINED).read_to_end(&mut contents))
+            .context("this cannot be read, so it is not overwritten")?;
+        if let Some(what) = hbsig::key_material(&contents) {
+            bail!("this is {what}, and is never overwritten");
+        }
+        let len = metadata.len().try_into().unwrap_or(usize::MAX);
+        ensure!(
+            len == 0 || is_named_so || self.could_be_signature(len),
+            "this is not a signature, by its name or its length, and is never overwritten"
+        );
+        Ok(())
+    }
+
+    fn could_be_signature(&self, len: usize) -> bool {
+        static LONGEST: LazyLock<BTreeSet<usize>> =
+            LazyLock::new(|| Set::all().map(|set| set.signature_bytes()).collect());
+        // Where lengths vary, the short ones are all but impossible, and many files have them.
+        (self.set.has_signatures_of(len) && 2 * len >= self.set.signature_bytes())
+            || LONGEST.contains(&len)
+    }
+}

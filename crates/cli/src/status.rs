@@ -1,0 +1,47 @@
+//! The exit status, and the line that reports a failure.
+
+use anyhow::{Error, Result};
+use hbsig::SchemeError;
+
+use crate::output::note;
+
+/// The exit status. With several files, the worst counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    Invalid = 1,
+    Failed = 2,
+}
+
+impl Status {
+    /// Reports a failure, so that the caller can go on to its next file.
+    pub fn of(result: Result<Self>) -> Self {
+        result.unwrap_or_else(|error| {
+            let cause = error.downcast_ref().map(hbsig::Error::cause);
+            let (status, advice) = match cause {
+                Some(hbsig::Error::Scheme(SchemeError::Insecure)) => {
+                    (Self::Failed, "; see --allow-insecure")
+                }
+                Some(hbsig::Error::Scheme(SchemeError::TooLarge { .. })) => {
+                    (Self::Failed, "; see --max-memory and --max-disk")
+                }
+                Some(cause) if cause.is_invalid_signature() => (Self::Invalid, ""),
+                _ => (Self::Failed, ""),
+            };
+            note(format_args!("{}{advice}", describe(&error)));
+            status
+        })
+    }
+}
+
+/// The contexts of an error, and the error. The library's errors have their sources in their text.
+pub fn describe(error: &Error) -> String {
+    let mut parts = Vec::new();
+    for part in error.chain() {
+        parts.push(part.to_string());
+        if part.is::<hbsig::Error>() || part.is::<SchemeError>() {
+            break;
+        }
+    }
+    parts.join(": ")
+}

@@ -1,0 +1,107 @@
+//! What each parameter set states about itself. Nothing else is inferred from names or sizes.
+
+use std::borrow::Cow;
+
+use hbs_core::internal::Info;
+use hbs_core::{PreHash, Standing};
+use pkcs8::ObjectIdentifier;
+
+use crate::error::Error;
+
+/// A parameter set, as files and users see it.
+pub(crate) struct Description {
+    pub name: Cow<'static, str>,
+    /// The name without any part that changes no key or signature. It goes into fingerprints.
+    pub key_name: Cow<'static, str>,
+    pub family: &'static str,
+    pub standing: Standing,
+    pub strength: u32,
+    pub warning: Option<&'static str>,
+    pub seed_bytes: usize,
+    /// The size of a public key without its `number`.
+    pub public_key_bytes: u64,
+    /// The size of the longest signature.
+    pub signature_bytes: usize,
+    /// How many signatures a key makes, if they must be counted.
+    pub capacity: Option<u64>,
+    pub takes_context: bool,
+    /// Whether a public key is a table, which may be too large to load and has a file of its own.
+    pub has_table: bool,
+    /// Whether a key wears out with use, rather than having one-time keys.
+    pub is_few_time: bool,
+    /// Whether a key can certify a successor.
+    pub can_extend: bool,
+    /// The number that starts a raw public key, as in RFC 8391.
+    pub number: Option<u32>,
+    pub identifiers: Vec<Identifier>,
+}
+
+impl Description {
+    /// A stateless set with these sizes, and none of the optional properties.
+    pub fn new(info: &Info, sizes: Sizes) -> Self {
+        Self {
+            name: info.name.into(),
+            key_name: info.name.into(),
+            family: info.family,
+            standing: info.standing,
+            strength: info.strength,
+            warning: info.warning,
+            seed_bytes: sizes.seed,
+            public_key_bytes: sizes.public_key,
+            signature_bytes: sizes.signature,
+            capacity: None,
+            takes_context: false,
+            has_table: false,
+            is_few_time: false,
+            can_extend: false,
+            number: None,
+            identifiers: Vec::new(),
+        }
+    }
+
+    /// The identifier that `convention` gives to keys for this pre-hash.
+    pub fn oid(
+        &self,
+        convention: Convention,
+        prehash: Option<PreHash>,
+    ) -> Option<ObjectIdentifier> {
+        let is_wanted = |id: &&Identifier| id.convention == convention && id.prehash == prehash;
+        self.identifiers.iter().find(is_wanted).map(|id| id.oid)
+    }
+}
+
+/// The sizes in bytes that every set has.
+pub(crate) struct Sizes {
+    pub seed: usize,
+    pub public_key: u64,
+    pub signature: usize,
+}
+
+/// An object identifier of a set.
+#[derive(Clone, Copy)]
+pub(crate) struct Identifier {
+    pub oid: ObjectIdentifier,
+    pub convention: Convention,
+    /// The pre-hash that a key with this identifier must use.
+    pub prehash: Option<PreHash>,
+}
+
+/// Who gave out an identifier, which settles how a key lies under it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Convention {
+    /// Bare public and secret keys, and an identifier for each set.
+    Rfc9909,
+    /// A public key that starts with the number of its set, under an identifier that sets share.
+    Rfc9802,
+    /// The same in an OCTET STRING, as in the draft that Botan follows.
+    XmssDraft,
+    /// A bare public key, as the Open Quantum Safe provider has it. It is read and never written.
+    OpenQuantumSafe,
+}
+
+/// The sets of this build, for code that reads files and knows no scheme.
+pub(crate) trait Catalogue: Sized {
+    fn all() -> impl Iterator<Item = Self>;
+    fn named(name: &str) -> Result<Self, Error>;
+    fn description(&self) -> &Description;
+}

@@ -1,0 +1,132 @@
+//! Files that appear whole or not at all.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::faults::step;
+use super::names::{check_file_name, folder, taken};
+use super::system::{cannot_sync, is_at, sync_folder};
+use super::unfinished::Unfinished;
+use crate::error::{About, Error};
+
+/// What a new file is, which settles who may read it and how surely it is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A secret key or a state. Only its owner may read it, and it must be synced.
+    Secret,
+    /// A public key or a chain, which must be synced.
+    Public,
+    /// A cache. Only its owner may read it, and it is synced where that is possible.
+    Cache,
+    /// A signature or the like, which can be made again and is synced where that is possible.
+    Output,
+}
+
+/// A file that is written under a temporary name, and vanishes if dropped.
+pub struct Draft {
+    file: File,
+    temporary: Unfinished,
+    path: PathBuf,
+    role: Role,
+}
+
+impl Draft {
+    /// Starts an empty file in the folder of `path`. A folder that will not do is refused now.
+    pub fn new(path: &Path, role: Role) -> Result<Self, Error> {
+        check_file_name(path)?;
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        if matches!(role, Role::Secret | Role::Cache) {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let create = || {
+            let mut builder = tempfile::Builder::new();
+            builder.prefix(".hbsig-").suffix(".tmp");
+            let named = step(|| builder.make_in(folder(path), |name| options.open(name)))?;
+            io::Result::Ok(named.keep()?)
+        };
+        let (file, temporary) = Unfinished::make(create).about(path)?;
+        if matches!(role, Role::Secret | Role::Public) {
+            sync_folder(folder(path)).about(folder(path))?;
+        }
+        Ok(Self { file, temporary, path: path.into(), role })
+    }
+
+    /// `new`, then `write`.
+    pub fn with(path: &Path, role: Role, bytes: &[u8]) -> Result<Self, Error> {
+        let mut draft = Self::new(path, role)?;
+        draft.write(bytes)?;
+        Ok(draft)
+    }
+
+    /// `new`, with the contents of the ordinary file at `source`.
+    pub(crate) fn copy_of(source: &Path, path: &Path, role: Role) -> Result<Self, Error> {
+        // Opening a pipe would block.
+        if !source.metadata().about(source)?.is_file() {
+            return Err(Error::refused("this is not an ordinary file")).about(source);
+        }
+        let (mut from, mut draft) = (File::open(source).about(source)?, Self::new(path, role)?);
+        step(|| io::copy(&mut from, &mut draft.file)).about(path)?;
+        Ok(draft)
+    }
+
+    /// Appends.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        step(|| self.file.write_all(bytes)).about(&self.path)
+    }
+
+    /// Stores what has been written. A full disk may show only now.
+    pub(crate) fn sync(&self) -> Result<(), Error> {
+        self.synced(step(|| self.file.sync_all()))
+    }
+
+    /// Gives the file its name, in the place of any other. A link there is replaced, not followed.
+    pub fn replace(self) -> Result<(), Error> {
+        self.sync()?;
+        step(|| std::fs::rename(self.temporary.path(), &self.path)).about(&self.path)?;
+        self.synced(sync_folder(folder(&self.path)))
+    }
+
+    /// Gives the file its name, unless that is taken. After an error it does not have that name.
+    pub fn create(self) -> Result<Unfinished, Error> {
+        let mut named = None;
+        self.create_into(&mut named)?;
+        Ok(named.expect("it has its name"))
+    }
+
+    /// `create`, for a caller who must know whether others can have seen the file. `named` is set
+    /// once they can, even if an error follows.
+    pub(crate) fn create_into(self, named: &mut Option<Unfinished>) -> Result<(), Error> {
+        self.sync()?;
+        let mut outcome = Ok(());
+        let rename = || {
+            let mut source = TempPath::try_from_path(self.temporary.path())?;
+            source.disable_cleanup(true);
+            match step(|| Ok(source.persist_noclobber(&self.path)?)) {
+                // A network file system may report the failure of a rename that took place.
+                Err(error) if is_at(&self.file, &self.path) => outcome = Err(error),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Err(taken()),
+                other => other?,
+            }
+            Ok(((), self.path.clone()))
+        };
+        *named = Some(Unfinished::make(rename).about(&self.path)?.1);
+        outcome.about(&self.path)?;
+        self.synced(sync_folder(folder(&self.path)))
+    }
+
+    fn synced(&self, result: io::Result<()>) -> Result<(), Error> {
+        match result {
+            Err(error)
+                if matches!(self.role, Role::Cache | Role::Output) && cannot_sync(&error) =>
+            {
+                Ok(())
+            }
+            other => other.about(&self.path),
+        }
+    }
+}

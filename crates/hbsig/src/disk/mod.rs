@@ -1,0 +1,14 @@
+//! Writing files so that a failure, an interrupt or a power cut leaves nothing half done.
+
+mod draft;
+pub(crate) mod faults;
+mod names;
+mod system;
+mod unfinished;
+
+pub use draft::{Draft, Role};
+pub(crate) use faults::step;
+pub use names::{check_free, folder, with_suffix};
+pub(crate) use system::{lock, sync_folder};
+pub(crate) use unfinished::uninterrupted;
+pub use unfinished::{Unfinished, abandon};

@@ -1,0 +1,48 @@
+//! The kinds of file that hold a key or belong to one.
+
+use std::fmt;
+
+pub(crate) const TABLE_MAGIC: &[u8] = b"HBSIG TABLE\0";
+/// The start of a chain, with its version.
+pub(crate) const CHAIN_HEADER: &[u8] = b"HBSIG CHAIN\0\x01";
+
+/// A kind of document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Kind {
+    Public,
+    Certificate,
+    Secret,
+    Encrypted,
+    OwnPublic,
+    OwnSecret,
+    OwnEncrypted,
+    Table,
+    Chain,
+    State,
+    Cache,
+}
+
+impl Kind {
+    /// Whether it holds a secret key.
+    pub fn is_secret(self) -> bool {
+        matches!(self, Self::Secret | Self::Encrypted | Self::OwnSecret | Self::OwnEncrypted)
+    }
+
+    pub(super) fn is_public(self) -> bool {
+        matches!(self, Self::Table | Self::Public | Self::Certificate | Self::OwnPublic)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Certificate => "a certificate",
+            Self::Chain => "a key's chain",
+            Self::State => "a key's signing state",
+            Self::Cache => "a key's cache",
+            kind if kind.is_secret() => "a secret key",
+            _ => "a public key",
+        })
+    }
+}

@@ -1,0 +1,244 @@
+//! A key on disk: `X.key` and `X.pub`, and for a stateful key `X.key.state` and `X.key.cache`.
+//! An extendable key also has `X.chain`.
+
+mod new_files;
+
+use std::path::{Path, PathBuf};
+
+use hbs_core::internal::{from_system, with_seed};
+
+use self::new_files::{Failure, NewFiles, state_of};
+use crate::cache::CacheFile;
+use crate::disk::{self, Draft, Role, Unfinished, with_suffix};
+use crate::error::{About, Error};
+use crate::format::{self, Opened, SecretRecord};
+use crate::scheme::{AnyStore, Files, Next};
+use crate::secret::SecretKey;
+use crate::set::Set;
+use crate::settings::Settings;
+use crate::signer::Signer;
+use crate::store::{FileStore, Store, Unused, Usage};
+
+/// A secret key with the files beside it.
+///
+/// No call overwrites a key, a state or a public key, and one that fails leaves no file behind.
+#[derive(Debug)]
+pub struct KeyFile {
+    /// With links resolved, so that every path to the key finds the same state.
+    path: PathBuf,
+    /// Whether the key came from a pipe or the like, and so has no files beside it.
+    is_piped: bool,
+    key: SecretKey,
+}
+
+impl KeyFile {
+    /// Makes a new key, and writes `<stem>.key`, `<stem>.pub` and what else the set needs.
+    pub fn generate(set: &Set, stem: impl AsRef<Path>, settings: &Settings) -> Result<Self, Error> {
+        with_seed(set.seed_bytes(), from_system, |seed| {
+            Ok(Self::from_seed(set, seed, stem, settings))
+        })?
+    }
+
+    /// As `generate`, with the warning of [`SecretKey::from_seed`].
+    pub fn from_seed(
+        set: &Set,
+        seed: &[u8],
+        stem: impl AsRef<Path>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        // A tall tree takes minutes, so the names are tried first.
+        let files = NewFiles::start(stem.as_ref())?;
+        Self::write(files, SecretKey::from_seed(set, seed, settings)?).map(kept)
+    }
+
+    /// Writes the files of a stateless key, or of a stateful one that was just made.
+    pub fn create(key: SecretKey, stem: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::write(NewFiles::start(stem.as_ref())?, key).map(kept)
+    }
+
+    /// Makes a key from `seed` or at random, with its cache and its chain, so that the first
+    /// signature is quick. A failure or an interrupt in any of that leaves nothing behind.
+    #[doc(hidden)]
+    pub fn generate_whole(
+        set: &Set,
+        seed: Option<&[u8]>,
+        stem: &Path,
+        settings: &Settings,
+    ) -> Result<(), Error> {
+        let files = NewFiles::start(stem)?;
+        let key = match seed {
+            Some(seed) => SecretKey::from_seed(set, seed, settings)?,
+            None => SecretKey::generate(set, settings)?,
+        };
+        let (file, mut named) = Self::write(files, key)?;
+        let later = [with_suffix(&file.path, ".cache"), file.chain_path()];
+        named.extend(
+            later.into_iter().filter(|path| disk::check_free(path).is_ok()).map(Unfinished::expect),
+        );
+        file.into_signer()?;
+        Unfinished::keep_all(named);
+        Ok(())
+    }
+
+    fn write(files: NewFiles, mut key: SecretKey) -> Result<(Self, Vec<Unfinished>), Error> {
+        let unused = key.set.is_stateful().then(|| key.take_indices()).transpose()?;
+        let path = files.path.clone();
+        key.share = files.share;
+        let named = files.write(&key)?.finish(unused).map_err(|failure| match failure {
+            Failure::Undone(cause) | Failure::Unsynced(cause, ..) => cause,
+        })?;
+        Ok((Self { path: path.canonicalize().about(&path)?, is_piped: false, key }, named))
+    }
+
+    /// Reads a secret key file. Its state is not touched.
+    pub fn open(path: impl AsRef<Path>, settings: &Settings) -> Result<Self, Error> {
+        Self::from_opened(&Opened::open(path.as_ref())?, settings)
+    }
+
+    /// `open`, for a file that is open already.
+    #[doc(hidden)]
+    pub fn from_opened(opened: &Opened, settings: &Settings) -> Result<Self, Error> {
+        let read = || {
+            let record: SecretRecord<Set> =
+                format::decode_secret(opened.head(), settings.chosen_passphrase())?;
+            // A key may come from a pipe, which has no real path and no files beside it.
+            let is_file = opened.file.metadata()?.is_file();
+            let real = opened.path.canonicalize().ok().filter(|_| is_file);
+            let cache = real.as_ref().map(|path| cache_of(path, &record.set, &record.bytes));
+            let key = SecretKey::from_record(&record, cache.as_ref(), settings)?;
+            let (is_piped, path) = (real.is_none(), real.unwrap_or_else(|| opened.path.clone()));
+            Ok::<_, Error>(Self { path, is_piped, key })
+        };
+        read().about(&opened.path)
+    }
+
+    /// The key.
+    pub fn secret_key(&self) -> &SecretKey {
+        &self.key
+    }
+
+    /// The key, to be joined with another store than its file.
+    pub fn into_secret_key(self) -> SecretKey {
+        self.key
+    }
+
+    /// The state file, and what it knows the key by.
+    fn state(&self) -> Result<(FileStore, Vec<u8>), Error> {
+        let store_id = self.key.store_id().about(&self.path)?;
+        if self.is_piped {
+            let cause = "a stateful key must be a file beside its state";
+            return Err(Error::refused(cause)).about(&self.path);
+        }
+        Ok((state_of(&self.path, &self.key, self.key.share), store_id))
+    }
+
+    fn divisible_state(&self) -> Result<(FileStore, Vec<u8>), Error> {
+        // Its last counts belong to an epoch that billions of links would have to reach.
+        if self.key.is_extendable() {
+            return Err(Error::refused("an extendable key cannot be split")).about(&self.path);
+        }
+        self.state()
+    }
+
+    fn chain_path(&self) -> PathBuf {
+        match self.path.extension() {
+            Some(extension) if extension == "key" => self.path.with_extension("chain"),
+            _ => with_suffix(&self.path, ".chain"),
+        }
+    }
+
+    /// How much of a stateful key is spent.
+    pub fn usage(&self) -> Result<Option<Usage>, Error> {
+        let read = || self.state().and_then(|(state, store_id)| state.usage(&store_id));
+        self.key.set.is_stateful().then(read).transpose()
+    }
+
+    /// Takes the last `count` unused indices out of the state, durably, for another store.
+    pub fn take_indices(&self, count: u64) -> Result<Unused, Error> {
+        let (state, store_id) = self.divisible_state()?;
+        state.split_off(&store_id, count)
+    }
+
+    /// Moves the last `count` unused indices to a new `<stem>.key`, with the same public key.
+    ///
+    /// This key gives them up before the other gets them, so a crash can lose them but never share
+    /// them. After a failure this key still has them, unless the error is [`Error::IndicesLost`].
+    pub fn split(&self, count: u64, stem: impl AsRef<Path>) -> Result<(), Error> {
+        let (state, store_id) = self.divisible_state()?;
+        let files = NewFiles::start(stem.as_ref())?;
+        state.last_unused(&store_id, count)?;
+        let cache = with_suffix(&files.path, ".cache");
+        let files = files.write(&self.key)?;
+        files.try_state(&store_id)?;
+        disk::uninterrupted(|| match files.finish(Some(state.split_off(&store_id, count)?)) {
+            Ok(named) => {
+                Unfinished::keep_all(named);
+                Ok(())
+            }
+            Err(Failure::Undone(cause)) => Err(cause),
+            Err(Failure::Unsynced(cause, named)) => {
+                Unfinished::keep_all(named);
+                Err(cause.losing(count))
+            }
+        })?;
+        // The cache is the same for every share, and only saves time.
+        _ = Draft::copy_of(&with_suffix(&self.path, ".cache"), &cache, Role::Cache)
+            .and_then(Draft::create)
+            .map(Unfinished::keep);
+        Ok(())
+    }
+
+    /// Moves the last `count` unused indices to a database, which may have others of this key.
+    ///
+    /// The database is tried first. After a failure this key still has the indices, unless the
+    /// error is [`Error::IndicesLost`].
+    #[cfg(feature = "postgres")]
+    pub fn deposit(
+        &self,
+        count: u64,
+        store: &mut crate::store::PostgresStore,
+    ) -> Result<(), Error> {
+        let (state, store_id) = self.divisible_state()?;
+        store.rehearse(&store_id, &state.last_unused(&store_id, count)?)?;
+        disk::uninterrupted(|| store.deposit(state.split_off(&store_id, count)?))
+    }
+
+    /// The signer. A stateful key loads its cache, or builds and saves it, and counts in its state
+    /// file.
+    pub fn into_signer(self) -> Result<Signer, Error> {
+        let Some(usage) = self.usage()? else { return self.signer(None, Next::Unknown) };
+        let store = Box::new(self.state()?.0);
+        self.signer(
+            Some(store),
+            if usage.remaining > 0 { Next::At(usage.next) } else { Next::Spent },
+        )
+    }
+
+    /// The signer of a stateful key that counts in another store than its state file, which need
+    /// not exist. It still keeps its cache beside the key.
+    pub fn into_signer_with(self, store: impl Store + Send + 'static) -> Result<Signer, Error> {
+        if self.key.is_extendable() {
+            return Err(Error::refused("an extendable key counts in its state file"))
+                .about(&self.path);
+        }
+        self.signer(Some(Box::new(store)), Next::Unknown)
+    }
+
+    fn signer(self, store: Option<AnyStore>, next: Next) -> Result<Signer, Error> {
+        let cache = cache_of(&self.path, &self.key.set, self.key.as_bytes());
+        let files = Files { cache, chain: self.chain_path(), next };
+        Signer::new(self.key, store, (!self.is_piped).then_some(files)).about(&self.path)
+    }
+}
+
+fn cache_of(path: &Path, set: &Set, secret_key: &[u8]) -> CacheFile {
+    CacheFile::new(with_suffix(path, ".cache"), set.name(), secret_key)
+}
+
+fn kept((file, named): (KeyFile, Vec<Unfinished>)) -> KeyFile {
+    Unfinished::keep_all(named);
+    file
+}
+
+#[cfg(all(test, feature = "xmss"))]
+mod tests;

@@ -1,0 +1,102 @@
+//! An HBSS secret key.
+
+use hbss::{Params, dynamic};
+use zeroize::Zeroizing;
+
+use super::lengths::budget;
+use super::signer::{Parts, Signer};
+use crate::error::Error;
+use crate::fingerprint::Sink;
+use crate::scheme::interface::{AnyStore, Files, Indices, Secret, Signing, Stored};
+use crate::settings::Settings;
+
+pub(super) struct Key {
+    key: dynamic::SecretKey,
+    /// The seed, followed in a tree variant by the root.
+    bytes: Zeroizing<Vec<u8>>,
+    extendable: bool,
+}
+
+impl Key {
+    pub fn generate(params: Params, seed: &[u8], settings: &Settings) -> Result<Self, Error> {
+        let (key, mut root) = (inner(params, seed, settings)?, Vec::new());
+        if !params.variant().has_table() {
+            key.try_prepare(&mut settings.reporter())?;
+            root = key.public_key()?.split_off(params.hash() as usize);
+        }
+        Ok(Self { key, bytes: [seed, &root].concat().into(), extendable: settings.extendable })
+    }
+
+    pub fn load(params: Params, stored: &Stored<'_>, settings: &Settings) -> Result<Self, Error> {
+        let (bytes, seed) = (stored.bytes, params.seed_bytes() as usize);
+        let root = if params.variant().has_table() { 0 } else { params.hash() as usize };
+        hbs_core::Error::check_length("secret key", seed + root, bytes.len())?;
+        let key = inner(params, &bytes[..seed], settings)?;
+        Ok(Self { key, bytes: bytes.to_vec().into(), extendable: stored.extendable })
+    }
+
+    /// The public key of a tree variant: PK.seed, which ends the seed, and the root.
+    fn tree_public_key(&self) -> Option<Vec<u8>> {
+        let params = self.key.params();
+        let start = || self.bytes.len() - params.public_key_bytes() as usize;
+        (!params.variant().has_table()).then(|| self.bytes[start()..].to_vec())
+    }
+}
+
+fn inner(params: Params, seed: &[u8], settings: &Settings) -> Result<dynamic::SecretKey, Error> {
+    Ok(dynamic::SecretKey::from_seed(params, seed, settings.limits, settings.chosen_compute())?)
+}
+
+impl Secret for Key {
+    fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    fn public_key(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.tree_public_key().map_or_else(|| self.key.public_key(), Ok)?)
+    }
+
+    fn write_public_key(&self, sink: Sink<'_>, settings: &Settings) -> Result<(), Error> {
+        if let Some(bytes) = self.tree_public_key() {
+            return sink(&bytes);
+        }
+        // An error of the sink passes through the scheme in a box, and is taken out again.
+        let mut sink = |piece: &[u8]| sink(piece).map_err(Error::of_store);
+        self.key.write_public_key(&mut sink, &mut settings.reporter()).map_err(
+            |error| match error {
+                hbs_core::Error::Store(inner) if inner.is::<Error>() => {
+                    *inner.downcast().expect("checked")
+                }
+                other => other.into(),
+            },
+        )
+    }
+
+    fn indices(&self) -> Option<Indices> {
+        let budget = budget(self.key.params());
+        // Each of 2^32 epochs spends one signature on its link.
+        let count = if self.extendable { (budget - 1).saturating_mul(1 << 32) } else { budget };
+        Some(Indices { store_id: self.key.store_id(), count })
+    }
+
+    fn into_signer(
+        self: Box<Self>,
+        store: Option<AnyStore>,
+        files: Option<Files>,
+        settings: &Settings,
+    ) -> Result<Box<dyn Signing>, Error> {
+        let parts = Parts {
+            tree_public_key: self.tree_public_key(),
+            key: self.key,
+            store: store.expect("a key with indices gets a store"),
+        };
+        Ok(Box::new(match files {
+            files if !self.extendable => Signer::budgeted(parts, files, settings)?,
+            Some(files) => Signer::extending(parts, files, settings)?,
+            None => {
+                let cause = "an extendable key signs only from its key file, beside its chain";
+                return Err(Error::refused(cause));
+            }
+        }))
+    }
+}

@@ -1,0 +1,157 @@
+//! The two ways in which an HBSS key counts, and its cache on disk.
+
+use hbs_core::internal::{Counter, Lock};
+use hbs_core::{Message, Options};
+use hbss::dynamic::{self, Auditor, BudgetedSigner, ExtendingSigner, LinkStore};
+
+use super::chain::{ChainFile, OwnLinks};
+use super::lengths::budget;
+use crate::cache::CacheFile;
+use crate::error::Error;
+use crate::scheme::interface::{AnyStore, Files, Next, Signed, Signing};
+use crate::settings::Settings;
+
+/// What a signer is made of.
+pub(super) struct Parts {
+    pub key: dynamic::SecretKey,
+    /// What the key file says the public key is, in a tree variant.
+    pub tree_public_key: Option<Vec<u8>>,
+    pub store: AnyStore,
+}
+
+impl Parts {
+    /// Builds what the key of epoch 0 signs from, and checks it. A damaged seed would otherwise
+    /// spend the budget on signatures that are not valid.
+    fn prepare(&self, cache: Option<&Cache>, settings: &Settings) -> Result<(), Error> {
+        self.key.try_prepare(&mut settings.reporter())?;
+        if let Some(expected) = &self.tree_public_key
+            && *expected != self.key.public_key()?
+        {
+            return Err(hbs_core::Error::InvalidKey.into());
+        }
+        cache.zip(self.key.export_cache()).inspect(|(cache, nodes)| cache.save(0, nodes));
+        Ok(())
+    }
+
+    /// The checkpoints of a chain variant are secret, so they are made anew and never stored.
+    fn cache(&self, file: CacheFile) -> Option<Cache> {
+        let nodes = self.key.params().cache_bytes();
+        self.tree_public_key.is_some().then_some(Cache { file, nodes })
+    }
+}
+
+/// The top of one epoch's tree, and then the epoch, so that the nodes need not be copied.
+pub(super) struct Cache {
+    file: CacheFile,
+    /// The size of the nodes.
+    nodes: u64,
+}
+
+impl Cache {
+    fn load(&self) -> Option<(u32, Vec<u8>)> {
+        let mut nodes = self.file.load(self.nodes + 4)?;
+        let epoch = u32::from_be_bytes(*nodes.last_chunk()?);
+        nodes.truncate(nodes.len() - 4);
+        Some((epoch, nodes))
+    }
+
+    fn save(&self, epoch: u32, nodes: &[u8]) {
+        _ = self.file.save(&[nodes, &epoch.to_be_bytes()]);
+    }
+}
+
+pub(super) struct Extending {
+    signer: ExtendingSigner<AnyStore, ChainFile<OwnLinks>>,
+    cache: Option<Cache>,
+    /// The epoch whose cache is on disk.
+    cached: Option<u32>,
+    settings: Settings,
+}
+
+pub(super) enum Signer {
+    Budgeted(Box<BudgetedSigner<AnyStore>>),
+    Extending(Box<Lock<Extending>>),
+}
+
+impl Signer {
+    pub fn budgeted(
+        mut parts: Parts,
+        files: Option<Files>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let is_spent = files.as_ref().is_some_and(|files| files.next == Next::Spent);
+        let cache = files.and_then(|files| parts.cache(files.cache));
+        match cache.as_ref().and_then(Cache::load) {
+            Some((0, nodes)) => parts.key.import_cache(nodes)?,
+            _ if is_spent => {}
+            _ => parts.prepare(cache.as_ref(), settings)?,
+        }
+        let budget = budget(parts.key.params());
+        let signer = BudgetedSigner::with_budget(parts.key, parts.store, budget)?;
+        Ok(Self::Budgeted(signer.reserve_blocks(settings.xmss.chosen_block()).into()))
+    }
+
+    pub fn extending(parts: Parts, files: Files, settings: &Settings) -> Result<Self, Error> {
+        let (params, budget) = (parts.key.params(), budget(parts.key.params()));
+        let own =
+            OwnLinks { auditor: Auditor::new(&parts.key)?, anchor: parts.tree_public_key.clone() };
+        let mut chain = ChainFile::new(files.chain, params, own);
+        // A chain that will not do is found before a count is spent.
+        chain.links()?;
+
+        let cache = parts.cache(files.cache);
+        let mut stored = cache.as_ref().and_then(Cache::load);
+        let mut cached = stored.as_ref().map(|stored| stored.0);
+        if cached != Some(0) && matches!(files.next, Next::At(next) if next < budget - 1) {
+            (stored, cached) = (None, Some(0));
+            parts.prepare(cache.as_ref(), settings)?;
+        }
+        let mut signer = ExtendingSigner::with_budget(parts.key, parts.store, chain, budget)?
+            .reserve_blocks(settings.xmss.chosen_block());
+        if let Some((epoch, nodes)) = stored {
+            signer.import_cache(epoch, nodes)?;
+        }
+        let extending = Extending { signer, cache, cached, settings: settings.clone() };
+        Ok(Self::Extending(Lock::new(extending).into()))
+    }
+}
+
+impl Extending {
+    fn sign(
+        &mut self,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+    ) -> Result<(Vec<u8>, u64), Error> {
+        let signed = self.signer.sign_counted(message, options, &mut self.settings.reporter());
+        if let (Some(cache), Some((epoch, nodes))) = (&self.cache, self.signer.export_cache())
+            && self.cached.replace(epoch) != Some(epoch)
+        {
+            cache.save(epoch, nodes);
+        }
+        Ok(signed?)
+    }
+}
+
+impl Signing for Signer {
+    fn sign(
+        &self,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+        buffer: &mut [u8],
+    ) -> Result<Signed, Error> {
+        let (signature, count) = match self {
+            Self::Budgeted(signer) => signer.sign_counted(message, options)?,
+            Self::Extending(shared) => shared.lock()?.sign(message, options)?,
+        };
+        buffer[..signature.len()].copy_from_slice(&signature);
+        Ok(Signed { len: signature.len(), index: Some(count) })
+    }
+
+    fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error> {
+        match self {
+            Self::Budgeted(signer) => signer.with_counter(then)?,
+            Self::Extending(shared) => then(shared.lock()?.signer.counter()),
+        }
+        Ok(())
+    }
+}

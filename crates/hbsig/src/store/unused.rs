@@ -1,0 +1,67 @@
+//! Indices on their way from one store to another.
+
+use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use crate::error::Error;
+
+/// Where some indices were taken from.
+pub(crate) trait Origin: Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// Takes back indices that have reached no other store, and says whether it could.
+    fn put_back(&self, public_key: &[u8], range: Range<u64>) -> bool;
+
+    /// Refuses from now on, because it gave out indices that it had given out before.
+    #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
+    fn retire(&self, public_key: &[u8]);
+}
+
+/// Indices of one key that no store holds. It cannot be cloned, and making a store consumes it. If
+/// that fails, and the store certainly does not have them, they go back to where they came from.
+///
+/// It comes from [`SecretKey::take_indices`](crate::SecretKey::take_indices) or
+/// [`KeyFile::take_indices`](crate::KeyFile::take_indices).
+#[must_use = "indices that are not put in a store are lost"]
+pub struct Unused {
+    pub(super) public_key: Vec<u8>,
+    range: Range<u64>,
+    pub(super) origin: Option<Box<dyn Origin>>,
+}
+
+impl Unused {
+    pub(crate) fn new(
+        public_key: Vec<u8>,
+        range: Range<u64>,
+        origin: Option<Box<dyn Origin>>,
+    ) -> Self {
+        Self { public_key, range: range.start..range.end.max(range.start), origin }
+    }
+
+    /// The indices.
+    pub fn range(&self) -> Range<u64> {
+        self.range.clone()
+    }
+
+    /// What stores know their key by.
+    pub(crate) fn store_id(&self) -> &[u8] {
+        &self.public_key
+    }
+
+    /// Returns the indices to their origin after `cause` kept them from every other store.
+    pub(crate) fn put_back(self, cause: Error) -> Error {
+        match &self.origin {
+            Some(origin) if !origin.put_back(&self.public_key, self.range()) => self.lose(cause),
+            _ => cause,
+        }
+    }
+
+    /// Gives the indices up, because after `cause` another store may have them.
+    pub(crate) fn lose(self, cause: Error) -> Error {
+        cause.losing(self.range.end - self.range.start)
+    }
+}
+
+impl std::fmt::Debug for Unused {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Unused").field("range", &self.range).finish_non_exhaustive()
+    }
+}

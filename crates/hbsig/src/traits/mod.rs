@@ -1,0 +1,6 @@
+//! The traits of the Rust ecosystem, on keys by name.
+
+mod encodings;
+mod signing;
+
+pub use signing::Signature;

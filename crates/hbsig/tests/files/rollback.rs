@@ -1,0 +1,92 @@
+//! A state that goes backward, and indices that come back without having signed.
+
+use std::fs;
+
+use hbsig::store::FileStore;
+use hbsig::{Error, ErrorKind, KeyFile, Options, SchemeError, SecretKey, Settings, Signer};
+
+use crate::{Fixture, index};
+
+fn signer(key: &Fixture, block: u64) -> Signer {
+    let file = KeyFile::open(key.path("a.key"), &Settings::new().reserve_blocks(block));
+    file.unwrap().into_signer().unwrap()
+}
+
+fn sign(signer: &Signer) -> Result<u64, Error> {
+    signer.sign(b"m", &Options::new()).map(|signature| index(&signature))
+}
+
+fn assert_refused(key: &Fixture) {
+    let file = key.open("a.key");
+    let errors = [key.sign("a.key").err(), file.usage().err(), file.split(1, key.path("b")).err()];
+    assert_eq!(errors.map(|error| error.unwrap().kind()), [ErrorKind::RolledBack; 3]);
+}
+
+#[test]
+fn a_rollback_that_was_noticed_stays_noticed() {
+    let key = Fixture::new();
+    let (signer, old) = (signer(&key, 1), fs::read(key.path("a.key.state")).unwrap());
+    assert_eq!([(); 2].map(|()| sign(&signer).unwrap()), [0, 1]);
+    // Putting the old state back a second time only has it marked again.
+    for _ in 0..2 {
+        fs::write(key.path("a.key.state"), &old).unwrap();
+        for _ in 0..4 {
+            assert!(matches!(sign(&signer), Err(Error::Scheme(SchemeError::RolledBack))));
+        }
+        assert_refused(&key);
+    }
+}
+
+#[test]
+fn either_copy_of_a_refused_state_refuses() {
+    let key = Fixture::new();
+    let (signer, path) = (signer(&key, 1), key.path("a.key.state"));
+    let old = fs::read(&path).unwrap();
+    sign(&signer).unwrap();
+    fs::write(&path, &old).unwrap();
+    assert_eq!(signer.finish().unwrap_err().kind(), ErrorKind::RolledBack);
+    let refused = fs::read(&path).unwrap();
+    for (first, second) in [(&old, &refused), (&refused, &old)] {
+        fs::write(&path, [&first[..4096], &second[4096..]].concat()).unwrap();
+        assert_refused(&key);
+    }
+}
+
+#[test]
+fn finishing_returns_a_reserve_unless_another_signer_has_reserved_since() {
+    let key = Fixture::new();
+    let [first, second, idle] = [10; 3].map(|block| signer(&key, block));
+    assert_eq!([&first, &second, &second].map(|signer| sign(signer).unwrap()), [0, 10, 11]);
+    assert_eq!([first, second, idle].map(|signer| signer.finish().unwrap()), [9, 0, 0]);
+    assert_eq!(key.sign("a.key").unwrap(), 12);
+}
+
+#[test]
+fn the_index_of_an_unreadable_message_is_returned_too() {
+    let key = Fixture::new();
+    let signer = signer(&key, 5);
+    sign(&signer).unwrap();
+    let unreadable = hbsig::Pieces::new(|_| Err(SchemeError::MessageUnreadable));
+    signer.sign(unreadable, &Options::new()).unwrap_err();
+    assert_eq!((signer.finish().unwrap(), key.sign("a.key").unwrap()), (0, 1));
+}
+
+#[test]
+fn indices_that_no_store_took_go_back_to_their_source() {
+    let key = Fixture::new();
+    let file = key.open("a.key");
+    let create = |unused| FileStore::create(key.path("a.pub"), b"secret", unused).unwrap_err();
+    let remaining = || file.usage().unwrap().unwrap().remaining;
+    assert!(matches!(create(file.take_indices(7).unwrap()), Error::File { .. }));
+    assert_eq!(remaining(), 1 << 20);
+
+    // A state is one range, so it cannot take back what no longer adjoins it.
+    let (higher, lower) = (file.take_indices(7).unwrap(), file.take_indices(2).unwrap());
+    assert!(matches!(create(higher), Error::IndicesLost { count: 7, .. }));
+    create(lower);
+    assert_eq!(remaining(), (1 << 20) - 7);
+
+    let mut new = SecretKey::generate(file.secret_key().set(), &Settings::new()).unwrap();
+    create(new.take_indices().unwrap());
+    assert_eq!(new.take_indices().unwrap().range(), 0..1 << 20);
+}

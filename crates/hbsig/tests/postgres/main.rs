@@ -1,0 +1,200 @@
+//! The PostgreSQL store, against real servers.
+
+#![cfg(unix)]
+
+mod deposits;
+mod replication;
+mod server;
+#[allow(dead_code)]
+#[path = "../../examples/service.rs"]
+mod service;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use hbsig::store::{PostgresStore, Store, client, hazmat::assume_unused};
+use hbsig::{Error, ErrorKind, KeyFile, Options, SecretKey, Settings, Signer};
+use server::Server;
+
+const SET: &str = "XMSSMT-SHA2_20/4_192";
+
+/// A store by each of the two constructors.
+fn stores(address: &str) -> [PostgresStore; 2] {
+    let config: client::Config = address.parse().unwrap();
+    let with_config = PostgresStore::with_config(config.clone(), client::NoTls);
+    [with_config, PostgresStore::new(move || config.connect(client::NoTls))]
+}
+
+fn store(address: &str) -> PostgresStore {
+    stores(address).into_iter().next().unwrap()
+}
+
+impl Server {
+    fn store(&self) -> PostgresStore {
+        store(&self.address("test"))
+    }
+}
+
+/// A key file in a folder of its own.
+struct Root(tempfile::TempDir, KeyFile);
+
+impl Root {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file =
+            KeyFile::generate(&SET.parse().unwrap(), folder.path().join("a"), &Settings::new());
+        Self(folder, file.unwrap())
+    }
+
+    fn signer(&self, store: PostgresStore, block: u64) -> Signer {
+        let file =
+            KeyFile::open(self.0.path().join("a.key"), &Settings::new().reserve_blocks(block));
+        file.unwrap().into_signer_with(store).unwrap()
+    }
+
+    /// How many indices the file has given up.
+    fn gone(&self) -> u64 {
+        (1 << 20) - self.1.usage().unwrap().unwrap().remaining
+    }
+}
+
+/// The index of a new signature, counted down from the key's last, which is 1.
+fn sign(signer: &Signer) -> Result<u64, Error> {
+    Ok((1 << 20) - signer.set().index_of(&signer.sign(b"m", &Options::new())?).unwrap())
+}
+
+#[test]
+fn a_row_is_made_once_and_runs_out() {
+    let server = Server::new("");
+    let mut store = server.store();
+    store.reserve(b"key", 1).unwrap_err();
+    let top = 1 << 60;
+    store.deposit(assume_unused(b"key", top - 5..top)).unwrap();
+    store.deposit(assume_unused(b"key", 0..top)).unwrap_err();
+    store.reserve(b"other", 1).unwrap_err();
+    assert_eq!(store.reserve(b"key", 3).unwrap(), top - 5..top - 2);
+    assert_eq!(store.remaining(b"key").unwrap(), 2);
+    assert_eq!(store.reserve(b"key", u64::MAX).unwrap(), top - 2..top);
+    assert!(store.reserve(b"key", 1).unwrap().is_empty());
+    assert_eq!(store.remaining(b"key").unwrap(), 0);
+}
+
+#[test]
+fn replicas_never_repeat_an_index_while_the_server_crashes() {
+    let server = Server::new("");
+    let mut key = SecretKey::generate(&SET.parse().unwrap(), &Settings::new()).unwrap();
+    server.store().deposit(key.take_indices().unwrap()).unwrap();
+    let (pem, public) = (key.to_pem().unwrap(), key.public_key().unwrap());
+    let indices = Mutex::new(Vec::new());
+    let replica = |block| {
+        let key =
+            SecretKey::decode(pem.as_bytes(), &Settings::new().reserve_blocks(block)).unwrap();
+        key.into_signer_with(server.store()).unwrap()
+    };
+    let replicas = [1, 1, 1, 1, 1, 1, 3, 7].map(replica);
+    for _ in 0..4 {
+        let before = indices.lock().unwrap().len();
+        std::thread::scope(|scope| {
+            for signer in &replicas {
+                scope.spawn(|| {
+                    while let Ok(signature) = signer.sign(b"m", &Options::new()) {
+                        public.verify(b"m", &signature, &Options::new()).unwrap();
+                        indices.lock().unwrap().push(signature[..3].to_vec());
+                    }
+                });
+            }
+            for _ in (0..3000).take_while(|_| indices.lock().unwrap().len() < before + 200) {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            assert!(server.crash());
+        });
+        assert!(indices.lock().unwrap().len() >= before + 200, "the replicas went on signing");
+        server.start();
+    }
+    let indices = indices.into_inner().unwrap();
+    assert_eq!(indices.iter().collect::<BTreeSet<_>>().len(), indices.len());
+}
+
+#[test]
+fn no_reservation_fails_behind_a_pooler_or_under_strict_isolation() {
+    for level in ["serializable", "repeatable read"] {
+        let server = Server::new(&format!("default_transaction_isolation = '{level}'"));
+        let pooler = server.pooler();
+        for start in [200, 0, 400] {
+            store(&pooler.address).deposit(assume_unused(b"key", start..start + 200)).unwrap();
+        }
+        let all = [&pooler.address, &pooler.address, &server.address("test")].map(|at| stores(at));
+        let mut indices: Vec<_> = std::thread::scope(|scope| {
+            let drain = |mut store: PostgresStore| {
+                scope.spawn(move || [(); 100].map(|()| store.reserve(b"key", 1).unwrap()))
+            };
+            let threads: Vec<_> = all.into_iter().flatten().map(drain).collect();
+            threads.into_iter().flat_map(|thread| thread.join().unwrap()).flatten().collect()
+        });
+        indices.sort_unstable();
+        assert!(indices.into_iter().eq(0..600));
+    }
+}
+
+#[test]
+fn a_database_that_went_back_stays_refused() {
+    let (server, root) = (Server::new(""), Root::new());
+    root.1.deposit(10, &mut server.store()).unwrap();
+    let signer = root.signer(server.store(), 1);
+    sign(&signer).unwrap();
+    server.sql("CREATE TABLE backup AS SELECT * FROM hbsig_state_v1");
+    assert_eq!([(); 2].map(|()| sign(&signer).unwrap()), [9, 8]);
+    server.sql("TRUNCATE hbsig_state_v1; INSERT INTO hbsig_state_v1 SELECT * FROM backup");
+
+    let later = root.signer(server.store(), 1);
+    let outcomes = [sign(&signer), sign(&signer), sign(&signer), sign(&later)];
+    assert_eq!(outcomes.map(|outcome| outcome.unwrap_err().kind()), [ErrorKind::RolledBack; 4]);
+    assert_eq!(root.1.deposit(1, &mut server.store()).unwrap_err().kind(), ErrorKind::RolledBack);
+    assert_eq!(root.gone(), 10);
+}
+
+#[test]
+fn a_lost_connection_is_another_error_and_passes() {
+    let (server, root) = (Server::new(""), Root::new());
+    root.1.deposit(10, &mut server.store()).unwrap();
+    let signer = root.signer(server.store(), 1);
+    assert!(sign(&signer).is_ok() && server.crash());
+    let error = sign(&signer).unwrap_err();
+    assert!(error.kind() == ErrorKind::Store && error.find::<client::Error>().is_some(), "{error}");
+    server.start();
+    assert_eq!(sign(&signer).unwrap(), 9);
+}
+
+#[test]
+fn a_silent_host_gives_a_time_out() {
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("host=127.0.0.1 port={} user=test", silent.local_addr().unwrap().port());
+    for store in stores(&address) {
+        let mut store = store.timeout(Duration::from_millis(100));
+        for _ in 0..2 {
+            let error = Error::from(store.reserve(b"key", 1).unwrap_err());
+            assert_eq!(
+                error.find::<std::io::Error>().unwrap().kind(),
+                std::io::ErrorKind::TimedOut
+            );
+        }
+    }
+}
+
+#[test]
+fn a_store_can_be_used_and_dropped_within_tokio() {
+    let (server, root) = (Server::new(""), Root::new());
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let (path, address) =
+        (root.0.path().join("a.key").display().to_string(), server.address("test"));
+    let mut indices = runtime.block_on(async {
+        for mut store in stores(&address) {
+            root.1.deposit(3, &mut store).unwrap();
+            sign(&root.signer(store, 1)).unwrap();
+        }
+        service::serve(path, &address, vec!["message".into(); 4]).await.unwrap()
+    });
+    indices.sort_unstable();
+    assert_eq!(indices, [6, 5, 4, 1].map(|from_top| (1 << 20) - from_top));
+}

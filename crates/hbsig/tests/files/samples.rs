@@ -2,19 +2,31 @@
 //! adds samples beside them. The keys are public knowledge, and sign nothing but the byte `m`.
 
 use std::fs;
+use std::path::Path;
 
-use hbsig::{KeyFile, Options, PublicKey, Settings, hbss::Limits};
+use hbsig::{Error, ErrorKind, KeyFile, Options, PublicKey, Settings, hbss::Limits};
 
 use crate::Fixture;
 
+/// A folder with a copy of every sample.
+fn copy_of_samples() -> Fixture {
+    fn copy(from: &Path, to: &Path) {
+        for path in from.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            let target = to.join(path.file_name().unwrap());
+            match path.is_dir() {
+                true => fs::create_dir(&target).map(|()| copy(&path, &target)).unwrap(),
+                false => fs::write(target, fs::read(&path).unwrap()).unwrap(),
+            }
+        }
+    }
+    let folder = Fixture(tempfile::tempdir().unwrap());
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples"), folder.0.path());
+    folder
+}
+
 #[test]
 fn version_1_opens_whole() {
-    let folder = Fixture(tempfile::tempdir().unwrap());
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap() {
-        let path = entry.unwrap().path();
-        fs::write(folder.0.path().join(path.file_name().unwrap()), fs::read(&path).unwrap())
-            .unwrap();
-    }
+    let folder = copy_of_samples();
     let samples = [
         ("pkcs8", "SLH-DSA-SHA2-128f", None),
         ("own", "Ascon-Sign-128s-simple", None),
@@ -46,4 +58,29 @@ fn version_1_opens_whole() {
         public().verify(b"m", &new, &options).unwrap();
         assert_eq!(new == old, stem != "xmss", "{stem}");
     }
+}
+
+/// The journal has seen the next index of the keys `xmss` and `table`.
+#[test]
+fn version_1_of_a_journal_remembers_by_its_log_and_by_its_bits() {
+    for (stem, removed) in [("xmss", "seen"), ("xmss", "log.jsonl"), ("table", "log.jsonl")] {
+        let folder = copy_of_samples();
+        let gone = folder.path("journal").join(removed);
+        fs::remove_file(&gone).or_else(|_| fs::remove_dir_all(&gone)).unwrap();
+        // The table's fingerprint comes from its cache, so nothing is built.
+        fs::rename(folder.path("journal/table.key.cache"), folder.path("table.key.cache")).unwrap();
+        let settings = Settings::new().limits(Limits::new().allow_insecure());
+        let settings =
+            settings.journal(folder.path("journal")).progress(|_, _| panic!("it was built"));
+        let signer =
+            KeyFile::open(folder.path(&format!("{stem}.key")), &settings).unwrap().into_signer();
+        assert!(matches!(signer.unwrap().sign(b"m", &Options::new()), Err(Error::Repeated { .. })));
+    }
+}
+
+#[test]
+fn version_1_of_a_refused_state_stays_refused() {
+    let folder = copy_of_samples();
+    fs::rename(folder.path("journal/refused.state"), folder.path("xmss.key.state")).unwrap();
+    assert_eq!(folder.sign("xmss.key").unwrap_err().kind(), ErrorKind::RolledBack);
 }

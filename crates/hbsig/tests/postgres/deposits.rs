@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hbsig::store::Store;
+use hbsig::store::{Store, hazmat::assume_unused};
 use hbsig::{Error, ErrorKind};
 
 use crate::server::Server;
@@ -111,4 +111,17 @@ fn deposits_at_once_all_arrive() {
     });
     let public = root.1.secret_key().public_key().unwrap();
     assert_eq!((server.store().remaining(public.as_bytes()).unwrap(), root.gone()), (60, 60));
+}
+
+/// A frozen sample: a first row that is used up, and a top-up with the indices from 7 to 9.
+#[test]
+fn the_rows_of_a_top_up_keep_their_form() {
+    let server = Server::new("");
+    let top_up = "6b657900686273696720746f702d75700000000000000000010000000000000005";
+    server.sql(&format!(
+        "{TABLE}; INSERT INTO hbsig_state_v1 VALUES ('key', 19, 20, 20), ('\\x{top_up}', 6, 7, 10)"
+    ));
+    let mut store = server.store();
+    store.deposit(assume_unused(b"key", 4..6)).unwrap_err();
+    assert_eq!((store.reserve(b"key", 9).unwrap(), store.deposit_number()), (7..10, 1));
 }

@@ -14,7 +14,7 @@ use hbs_lanes::{stack_position, testing::test_bytes};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Compute, Cpu, Options, SecretKey, Set, Settings};
 
-const SETS: [&str; 17] = [
+const SETS: [&str; 23] = [
     "SLH-DSA-SHA2-256f",
     "SPHINCS-SHAKE-256f-robust",
     "SPHINCS-Haraka-256f-robust",
@@ -24,8 +24,14 @@ const SETS: [&str; 17] = [
     "K-SPHINCS-LEA-256f-robust",
     "SLH-DSA-Streebog-256f",
     "SPHINCS-Streebog-256f-r1",
+    "SPHINCS-Streebog-256s-r1",
     "SLH-DSA-Kupyna-256f",
+    "XMSS-SHA2_10_512",
+    "XMSS-SHAKE_10_256",
+    "XMSS-SHAKE256_10_192",
+    "XMSS-SHAKE_10_512",
     "XMSSMT-SHAKE_20/4_512",
+    "K-XMSS-LSH_10_512",
     "K-XMSSMT-LSH_20/4_512",
     "HBSS-SHA512-m12-k1024",
     "HBSS1D-SHA512-m13-k1024",
@@ -40,6 +46,8 @@ const WATCHED: usize = 2 << 20;
 const THREAD: usize = if cfg!(debug_assertions) { 1 << 20 } else { 128 << 10 };
 /// What a new thread takes before it runs its closure, and to spare.
 const THREAD_START: usize = 4 << 10;
+/// What every set must leave to the frames of its caller.
+const CALLER: usize = 16 << 10;
 /// Room for the public values that are counted, and not for the state of any wide kernel.
 const MAX_RESIDUE: usize = 512;
 
@@ -62,7 +70,7 @@ pub fn run() -> Result<bool> {
             let allowed = MAX_RESIDUE + if set.family() == "HBSS" { 4 * 1024 } else { 0 };
             // An unoptimised build has larger frames than are zeroed.
             let wiped = cfg!(debug_assertions) || (residue <= allowed && seeds == 0);
-            let fits = depth + THREAD_START <= THREAD;
+            let fits = depth + THREAD_START + CALLER <= THREAD;
             let verdict = if wiped && fits { "" } else { " FAILED" };
             println!("| {name} | {} | {residue} | {seeds} |{verdict}", depth.div_ceil(1024));
             passed &= wiped && fits;

@@ -15,6 +15,10 @@ use crate::wots::Wots;
 /// leave lanes idle, so it is large wherever there are many lanes.
 const CHUNK: usize = if MAX_LANES > 8 { 16 << 10 } else { 512 };
 
+/// A WOTS+ leaf costs a thousand hashes, beside which those idle lanes do not count, and its chain
+/// ends need the stack.
+const WOTS_CHUNK: usize = if MAX_LANES > 8 { 4 << 10 } else { CHUNK };
+
 /// Sees every node once, in runs and in no promised order: a height, the index of the run's first
 /// node at that height, and the nodes.
 pub type Visit<'a> = &'a mut (dyn FnMut(u32, u32, &[u8]) + Send);
@@ -135,7 +139,8 @@ fn reduce(
     let (n, sites) = (scheduler.n(), &[forest.site]);
     let start = u64::from(forest.first) << (forest.height - base);
     let total = u64::from(forest.count) << (forest.height - base);
-    let chunk = total.min(1 << (CHUNK / n).ilog2());
+    let room = if matches!(forest.leaves, Leaves::Wots(_)) { WOTS_CHUNK } else { CHUNK };
+    let chunk = total.min(1 << (room / n).ilog2());
     // The left children that wait for their siblings in later chunks, by height.
     let mut waiting = [[0; 64]; 32];
     with_scratch(n * chunk.max(2) as usize, &mut |nodes| {

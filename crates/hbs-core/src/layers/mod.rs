@@ -17,6 +17,9 @@ use crate::tweakable::{ChainHash, Job, Key, NodeHash};
 /// Up to 64 bytes in each lane.
 type Value<H> = <<H as LaneHash>::Word as Word>::Value;
 
+/// The 8 bytes of a position in each lane, however short the words are.
+type PositionWords<H> = [<H as LaneHash>::Word; 8];
+
 /// Makes a layer's two machines from any kernel.
 trait Construction {
     fn chains<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ChainHash));

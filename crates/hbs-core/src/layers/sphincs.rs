@@ -6,7 +6,7 @@ use hbs_lanes::{Absorber, Family, LaneHash, Midstate, Token, Word, Words, load_l
 
 use super::formats::{Format, Seed};
 use super::masks::{Masks, Prefix};
-use super::{Construction, Value, count_up, schedule, site_words, store_values};
+use super::{Construction, PositionWords, Value, count_up, schedule, site_words, store_values};
 use crate::address::{Position, Site};
 use crate::tweakable::{ChainHash, Compressor, Job, Key, NodeHash};
 
@@ -30,32 +30,77 @@ struct Layer<'a, F, const N: usize> {
 impl<F: Format, const N: usize> Construction for Layer<'_, F, N> {
     #[inline(always)]
     fn chains<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ChainHash)) {
-        let (secret_site, t) = (&mut Midstate::blank(&hash), &mut T::blank(hash, self));
-        t.absorb_seed();
-        then(&mut Chains { t, secret_site });
+        let secret_site = &mut Midstate::blank(&hash);
+        self.with_hash(hash, &mut |t| then(&mut Chains { t, secret_site }));
     }
 
     #[inline(always)]
     fn nodes<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn NodeHash)) {
-        let (right, t) = (&mut Words::zero(hash.token()), &mut T::blank(hash, self));
-        t.absorb_seed();
-        then(&mut Nodes { t, right });
+        let right = &mut Words::zero(hash.token());
+        self.with_hash(hash, &mut |t| then(&mut Nodes { t, right }));
     }
+}
+
+/// A midstate of a wide kernel has up to 8 KiB, so only the parts that a set uses get room on the
+/// stack. Each of these functions lends `then` the tweakable hash over `hash`.
+impl<F: Format, const N: usize> Layer<'_, F, N> {
+    #[inline(always)]
+    fn with_hash<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut T<'_, H, F, N>)) {
+        if self.robust { self.with_masks(hash, then) } else { self.lend(hash, None, then) }
+    }
+
+    #[inline(never)]
+    fn with_masks<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut T<'_, H, F, N>)) {
+        let padded = T::<H, F, N>::PADDED;
+        let site_words = if padded { Some(&mut Words::zero(hash.token())) } else { None };
+        let masks = &mut Masks::blank(&hash);
+        self.lend(hash, Some(Robust { masks, site_words }), then);
+    }
+
+    #[inline(never)]
+    fn lend<'a, H: LaneHash>(
+        &'a self,
+        hash: H,
+        robust: Option<Robust<'a, H>>,
+        then: &mut dyn FnMut(&mut T<'_, H, F, N>),
+    ) {
+        let keeps_seed = T::<H, F, N>::KEEPS_SEED;
+        let seeded = if keeps_seed { Some(&mut Midstate::blank(&hash)) } else { None };
+        let t = &mut T {
+            key: self.key,
+            format: PhantomData,
+            seeded,
+            site: Midstate::blank(&hash),
+            work: Midstate::blank(&hash),
+            robust,
+            position: Words::zero(hash.token()),
+            value: Words::zero(hash.token()),
+            hash,
+        };
+        t.absorb_seed();
+        then(t);
+    }
+}
+
+/// What only a robust set needs.
+struct Robust<'a, H: LaneHash> {
+    masks: &'a mut Masks<H>,
+    /// The site alone, if PK.seed is padded, since the masks take it without its padding.
+    site_words: Option<&'a mut Value<H>>,
 }
 
 /// The tweakable hash, with the midstates that its calls share.
 struct T<'a, H: LaneHash, F, const N: usize> {
     hash: H,
-    layer: &'a Layer<'a, F, N>,
-    /// After PK.seed.
-    seeded: Midstate<H>,
+    key: &'a Key<'a>,
+    format: PhantomData<F>,
+    /// After PK.seed, if `KEEPS_SEED`.
+    seeded: Option<&'a mut Midstate<H>>,
     /// After PK.seed and the site.
     site: Midstate<H>,
-    /// The site alone, for the masks that take PK.seed without its padding.
-    site_words: Value<H>,
     work: Midstate<H>,
-    masks: Masks<H>,
-    position: Value<H>,
+    robust: Option<Robust<'a, H>>,
+    position: PositionWords<H>,
     /// The first input, and the result.
     value: Value<H>,
 }
@@ -76,32 +121,22 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
     const LOCATED: usize = Self::SEEDED + F::SITE;
     const ADDRESSED: usize = Self::LOCATED + F::POSITION;
 
-    #[inline(always)]
-    fn blank(hash: H, layer: &'a Layer<'a, F, N>) -> Self {
-        Self {
-            layer,
-            seeded: Midstate::blank(&hash),
-            site: Midstate::blank(&hash),
-            site_words: Words::zero(hash.token()),
-            work: Midstate::blank(&hash),
-            masks: Masks::blank(&hash),
-            position: Words::zero(hash.token()),
-            value: Words::zero(hash.token()),
-            hash,
-        }
-    }
+    /// Whether PK.seed fills a block, so that keeping the state after it spares a compression.
+    const KEEPS_SEED: bool = Self::SEEDED >= H::BLOCK;
 
+    #[inline(never)]
     fn absorb_seed(&mut self) {
-        let seed = self.layer.key.public_seed;
+        let (true, Some(seeded)) = (Self::KEEPS_SEED, &mut self.seeded) else { return };
+        let seed = self.key.public_seed;
         self.hash.token().run(
             #[inline(always)]
             || {
-                let mut input = Absorber::start(&self.hash, &mut self.seeded);
+                let mut input = Absorber::start(&self.hash, seeded);
                 if Self::PADDED {
                     input.bytes(seed);
                     input.pad_to(0);
-                    if !self.layer.robust {
-                        self.hash.prepare(&self.seeded.state, H::BLOCK as u64);
+                    if self.robust.is_none() {
+                        self.hash.prepare(&seeded.state, H::BLOCK as u64);
                     }
                 } else {
                     input.bytes(&seed[..Self::SEEDED]);
@@ -110,16 +145,34 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
         );
     }
 
+    /// Starts an input in `midstate` with PK.seed.
+    #[inline(always)]
+    fn after_seed<'m>(
+        hash: &'m H,
+        key: &Key<'_>,
+        seeded: Option<&Midstate<H>>,
+        midstate: &'m mut Midstate<H>,
+    ) -> Absorber<'m, H> {
+        if Self::KEEPS_SEED {
+            return Absorber::fork(hash, seeded.expect("it is kept"), Self::SEEDED, midstate);
+        }
+        let mut input = Absorber::start(hash, midstate);
+        input.bytes(&key.public_seed[..Self::SEEDED]);
+        input
+    }
+
     #[inline(never)]
     fn locate(&mut self, sites: &[Site]) {
         self.hash.token().run(
             #[inline(always)]
             || {
                 let words = site_words(&self.hash, sites, F::SITE, F::site);
-                Absorber::fork(&self.hash, &self.seeded, Self::SEEDED, &mut self.site)
+                Self::after_seed(&self.hash, self.key, self.seeded.as_deref(), &mut self.site)
                     .words(words.as_ref(), F::SITE);
-                if Self::PADDED && self.layer.robust {
-                    self.site_words = words;
+                if Self::PADDED
+                    && let Some(Robust { site_words: Some(kept), .. }) = &mut self.robust
+                {
+                    **kept = words;
                 }
             },
         );
@@ -136,13 +189,14 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
         let position = self.position.as_ref();
         Absorber::fork(&self.hash, &self.site, Self::LOCATED, &mut self.work)
             .words(position, F::POSITION);
-        if self.layer.robust && Self::PADDED {
-            let mut input = Absorber::start(&self.hash, &mut self.masks.midstate);
-            input.bytes(&self.layer.key.public_seed[..N]);
-            input.words(self.site_words.as_ref(), F::SITE);
+        let Some(Robust { masks, site_words }) = &mut self.robust else { return };
+        if Self::PADDED {
+            let mut input = Absorber::start(&self.hash, &mut masks.midstate);
+            input.bytes(&self.key.public_seed[..N]);
+            input.words(site_words.as_deref().expect("it is kept").as_ref(), F::SITE);
             input.words(position, F::POSITION);
-        } else if self.layer.robust {
-            Absorber::fork(&self.hash, &self.work, Self::ADDRESSED, &mut self.masks.midstate);
+        } else {
+            Absorber::fork(&self.hash, &self.work, Self::ADDRESSED, &mut masks.midstate);
         }
     }
 
@@ -150,8 +204,8 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
     #[inline(always)]
     fn absorb(&mut self, index: usize, other: Option<&mut Value<H>>) {
         let value = other.unwrap_or(&mut self.value).as_mut();
-        if self.layer.robust {
-            self.masks.apply::<Self>(&self.hash, index * N, value, N);
+        if let Some(Robust { masks, .. }) = &mut self.robust {
+            masks.apply::<Self>(&self.hash, index * N, value, N);
         }
         let len = Self::ADDRESSED + index * N;
         Absorber::resume(&self.hash, &mut self.work, len as u64).words(value, N);
@@ -180,7 +234,7 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, '_, H, F, 
     fn locate(&mut self, sites: &[Site]) {
         let t = &mut *self.t;
         t.locate(sites);
-        let Some(seed) = t.layer.key.secret_seed else { return };
+        let Some(seed) = t.key.secret_seed else { return };
         t.hash.token().run(
             #[inline(always)]
             || {
@@ -192,8 +246,8 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, '_, H, F, 
                     input = Absorber::start(&t.hash, self.secret_site);
                     input.bytes(&seed[..N]);
                 } else {
-                    let seeded = T::<H, F, N>::SEEDED;
-                    input = Absorber::fork(&t.hash, &t.seeded, seeded, self.secret_site);
+                    let seeded = t.seeded.as_deref();
+                    input = T::<H, F, N>::after_seed(&t.hash, t.key, seeded, self.secret_site);
                 }
                 input.words(words.as_ref(), F::SITE);
             },
@@ -202,7 +256,7 @@ impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, '_, H, F, 
 
     fn derive(&mut self, positions: &[Position]) {
         let t = &mut *self.t;
-        let seed = &t.layer.key.secret_seed.expect("only a signer derives secrets")[..N];
+        let seed = &t.key.secret_seed.expect("only a signer derives secrets")[..N];
         t.hash.token().run(
             #[inline(always)]
             || {

@@ -2,7 +2,7 @@
 
 use hbs_lanes::{Absorber, Family, LaneHash, Midstate, Token, Word, Words, load_lane};
 
-use super::{Construction, Value, count_up, schedule, site_words, store_values};
+use super::{Construction, PositionWords, Value, count_up, schedule, site_words, store_values};
 use crate::address::{Position, Site};
 use crate::tweakable::{ChainHash, Compressor, Job, Key, NodeHash};
 
@@ -52,13 +52,15 @@ struct Layer<'a, const N: usize>(&'a Key<'a>);
 impl<const N: usize> Construction for Layer<'_, N> {
     #[inline(always)]
     fn chains<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ChainHash)) {
+        let keeps_seed = Keyed::<H, N>::KEEPS_SEED;
+        let seeded = if keeps_seed { Some(&mut Midstate::blank(&hash)) } else { None };
         let mut chains = Chains::<H, N> {
             secret: self.0.secret_seed.is_some(),
             secret_seeded: &mut Midstate::blank(&hash),
             secret_site: &mut Midstate::blank(&hash),
-            keyed: &mut Keyed::blank(hash),
+            keyed: &mut Keyed::blank(hash, self.0.public_seed, seeded),
         };
-        chains.keyed.absorb_seed(Domain::F, self.0.public_seed);
+        chains.keyed.absorb_seed(Domain::F);
         if let Some(secret_seed) = self.0.secret_seed {
             chains.absorb_seeds(secret_seed, self.0.public_seed);
         }
@@ -67,38 +69,47 @@ impl<const N: usize> Construction for Layer<'_, N> {
 
     #[inline(always)]
     fn nodes<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn NodeHash)) {
-        let mut nodes =
-            Nodes::<H, N> { right: &mut Words::zero(hash.token()), keyed: &mut Keyed::blank(hash) };
-        nodes.keyed.absorb_seed(Domain::H, self.0.public_seed);
+        let keeps_seed = Keyed::<H, N>::KEEPS_SEED;
+        let seeded = if keeps_seed { Some(&mut Midstate::blank(&hash)) } else { None };
+        let mut nodes = Nodes::<H, N> {
+            right: &mut Words::zero(hash.token()),
+            keyed: &mut Keyed::blank(hash, self.0.public_seed, seeded),
+        };
+        nodes.keyed.absorb_seed(Domain::H);
         then(&mut nodes);
     }
 }
 
 /// F or H, with the midstates that its calls share.
-struct Keyed<H: LaneHash, const N: usize> {
+struct Keyed<'a, H: LaneHash, const N: usize> {
     hash: H,
+    public_seed: &'a [u8],
     /// The input of F or H up to its key.
     domain: Midstate<H>,
-    /// The input of PRF up to its address, and up to its position.
-    seeded: Midstate<H>,
+    /// The input of PRF up to its address, if `KEEPS_SEED`.
+    seeded: Option<&'a mut Midstate<H>>,
+    /// The input of PRF up to its position.
     site: Midstate<H>,
     work: Midstate<H>,
-    position: Value<H>,
+    position: PositionWords<H>,
     /// The latest output of PRF.
     pad: Value<H>,
     /// The first input, and the result.
     value: Value<H>,
 }
 
-impl<H: LaneHash, const N: usize> Keyed<H, N> {
+impl<'k, H: LaneHash, const N: usize> Keyed<'k, H, N> {
     const PREFIX: usize = prefix_bytes(N);
     const WORDS: usize = N.div_ceil(H::Word::BYTES);
+    /// Whether the key of PRF fills a block, so that keeping the state after it spares a compression.
+    const KEEPS_SEED: bool = Self::PREFIX + N >= H::BLOCK;
 
     #[inline(always)]
-    fn blank(hash: H) -> Self {
+    fn blank(hash: H, public_seed: &'k [u8], seeded: Option<&'k mut Midstate<H>>) -> Self {
         Self {
+            public_seed,
             domain: Midstate::blank(&hash),
-            seeded: Midstate::blank(&hash),
+            seeded,
             site: Midstate::blank(&hash),
             work: Midstate::blank(&hash),
             position: Words::zero(hash.token()),
@@ -116,12 +127,14 @@ impl<H: LaneHash, const N: usize> Keyed<H, N> {
     }
 
     #[inline(never)]
-    fn absorb_seed(&mut self, domain: Domain, seed: &[u8]) {
+    fn absorb_seed(&mut self, domain: Domain) {
         self.hash.token().run(
             #[inline(always)]
             move || {
                 Self::start(&self.hash, domain, &mut self.domain);
-                Self::start(&self.hash, Domain::Prf, &mut self.seeded).bytes(&seed[..N]);
+                if let (true, Some(seeded)) = (Self::KEEPS_SEED, &mut self.seeded) {
+                    Self::start(&self.hash, Domain::Prf, seeded).bytes(&self.public_seed[..N]);
+                }
             },
         );
     }
@@ -129,8 +142,15 @@ impl<H: LaneHash, const N: usize> Keyed<H, N> {
     #[inline(always)]
     fn locate(&mut self, sites: &[Site]) -> Value<H> {
         let words = site_words(&self.hash, sites, SITE, site_bytes);
-        Absorber::fork(&self.hash, &self.seeded, Self::PREFIX + N, &mut self.site)
-            .words(words.as_ref(), SITE);
+        let mut input;
+        if Self::KEEPS_SEED {
+            let seeded = self.seeded.as_deref().expect("it is kept");
+            input = Absorber::fork(&self.hash, seeded, Self::PREFIX + N, &mut self.site);
+        } else {
+            input = Self::start(&self.hash, Domain::Prf, &mut self.site);
+            input.bytes(&self.public_seed[..N]);
+        }
+        input.words(words.as_ref(), SITE);
         words
     }
 
@@ -173,15 +193,15 @@ impl<H: LaneHash, const N: usize> Keyed<H, N> {
     }
 }
 
-struct Chains<'a, H: LaneHash, const N: usize> {
-    keyed: &'a mut Keyed<H, N>,
+struct Chains<'a, 'k, H: LaneHash, const N: usize> {
+    keyed: &'a mut Keyed<'k, H, N>,
     secret: bool,
     /// The input of PRF_keygen up to its address, and up to its position.
     secret_seeded: &'a mut Midstate<H>,
     secret_site: &'a mut Midstate<H>,
 }
 
-impl<H: LaneHash, const N: usize> Chains<'_, H, N> {
+impl<H: LaneHash, const N: usize> Chains<'_, '_, H, N> {
     const SEEDED: usize = prefix_bytes(N) + 2 * N;
 
     fn absorb_seeds(&mut self, secret_seed: &[u8], public_seed: &[u8]) {
@@ -197,7 +217,7 @@ impl<H: LaneHash, const N: usize> Chains<'_, H, N> {
     }
 }
 
-impl<H: LaneHash, const N: usize> ChainHash for Chains<'_, H, N> {
+impl<H: LaneHash, const N: usize> ChainHash for Chains<'_, '_, H, N> {
     fn lanes(&self) -> usize {
         H::Word::LANES
     }
@@ -256,12 +276,12 @@ impl<H: LaneHash, const N: usize> ChainHash for Chains<'_, H, N> {
     }
 }
 
-struct Nodes<'a, H: LaneHash, const N: usize> {
-    keyed: &'a mut Keyed<H, N>,
+struct Nodes<'a, 'k, H: LaneHash, const N: usize> {
+    keyed: &'a mut Keyed<'k, H, N>,
     right: &'a mut Value<H>,
 }
 
-impl<H: LaneHash, const N: usize> NodeHash for Nodes<'_, H, N> {
+impl<H: LaneHash, const N: usize> NodeHash for Nodes<'_, '_, H, N> {
     fn lanes(&self) -> usize {
         H::Word::LANES
     }

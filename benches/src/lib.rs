@@ -1,6 +1,6 @@
 //! What the benchmarks share: implementations behind one trait, and a way to time them in turns.
 
-pub mod models;
+mod baseline;
 pub mod ours;
 #[cfg(feature = "peers")]
 pub mod peers;

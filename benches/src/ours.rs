@@ -1,11 +1,12 @@
-//! This project's sets, and the plain layers that they are measured against.
+//! This project's sets, and the plain constructions that they are measured against.
 
+use hbs_core::custom::ForSphincs;
 use hbs_core::plain;
 use hbs_core::sphincs::{SigningKey, Size128f, Size256f, SphincsSet};
 use hbsig::store::hazmat::MemoryStore;
-use hbsig::{Compute, Options, PublicKey, SecretKey, Set, Settings, Signer, k_sphincs};
+use hbsig::{Compute, Options, PublicKey, SecretKey, Set, Settings, Signer};
 
-use crate::models::{Korean, Tandem};
+use crate::baseline::Tandem;
 use crate::{SEED, Subject};
 
 /// A named set. Stateful keys keep their whole tree, and count in memory.
@@ -80,8 +81,8 @@ impl<P: SphincsSet> Subject for Typed<P> {
 /// The set `name` with one hash at a time: by the crates `streebog` and `kupyna`, or by our own
 /// one-message Tandem-DM.
 pub fn plain(name: &str) -> Option<Box<dyn Subject>> {
-    type Cham = Korean<k_sphincs::Cham<false>, Tandem<hbs_cham::Cham128_256>, false>;
-    type Lea = Korean<k_sphincs::Lea<false>, Tandem<hbs_lea::Lea256>, false>;
+    type Cham = ForSphincs<Tandem<hbs_cham::Cham128_256>>;
+    type Lea = ForSphincs<Tandem<hbs_lea::Lea256>>;
     Some(match name {
         "SLH-DSA-Streebog-128f" => {
             Box::new(Typed::<Size128f<plain::Block<streebog::Streebog512>>>::new())

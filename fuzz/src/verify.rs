@@ -10,7 +10,7 @@ use hbsig::{Compute, Cpu, Options, PublicKey, Set};
 use crate::edits;
 use crate::files::{MESSAGE, secret_key};
 
-/// A set of each hash layer.
+/// A set of each construction.
 const SETS: [&str; 28] = [
     "SLH-DSA-SHA2-128f",
     "SLH-DSA-SHA2-256f",

@@ -19,7 +19,7 @@ use hbsig::{
 pub enum Inside {
     /// Every family, on every kernel that valgrind's processor offers.
     Families,
-    /// A layer over the crate `streebog`, which looks up tables by secret bytes.
+    /// A construction over the crate `streebog`, which looks up tables by secret bytes.
     Leaky,
 }
 
@@ -40,7 +40,7 @@ pub fn run(inside: Option<Inside>) -> Result<bool> {
         None => {
             let leaky = under_valgrind("leaky")?.output().context("running valgrind")?;
             ensure!(leaky.status.code() == Some(FOUND_A_LEAK), "the check missed a known leak");
-            println!("the leaky layer was caught");
+            println!("the leaky construction was caught");
             return Ok(under_valgrind("families")?.status()?.success());
         }
     }
@@ -88,8 +88,8 @@ fn stateful<P: XmssSet>(compute: Compute) -> Result<()> {
 fn families(cpu: Cpu) -> Result<()> {
     let compute = on(cpu);
     macro_rules! each {
-        ($check:ident $shape:ident: $($layer:ty => [$($n:literal),*],)*) => {
-            $($($check::<$shape<$layer, $n>>(compute)?;)*)*
+        ($check:ident $shape:ident: $($construction:ty => [$($n:literal),*],)*) => {
+            $($($check::<$shape<$construction, $n>>(compute)?;)*)*
         };
     }
     each! { stateless Toy:

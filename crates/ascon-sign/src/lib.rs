@@ -20,6 +20,7 @@
 #![forbid(unsafe_code)]
 
 mod permutation;
+mod recipes;
 #[cfg(target_arch = "x86_64")]
 mod sliced;
 #[doc(hidden)]
@@ -27,27 +28,29 @@ pub mod sponge;
 
 pub use hbs_core::sphincs::SigningKey;
 use hbs_core::sphincs::{Size128f, Size128s, Size192f, Size192s};
-use hbs_core::{sphincs_layer, sphincs_messages, sphincs_sets};
-use sponge::Variant;
+use hbs_core::{compile_sphincs, sphincs_sets};
 
 hbs_core::common_exports!();
 
-/// The layer of the submission, with masks if `ROBUST`. It squeezes Ascon-Hash to any length.
+/// The construction of the submission, with masks if `ROBUST`. Its hash is Ascon-Hash v1.2.
 #[derive(Debug)]
 pub enum Ascon<const ROBUST: bool> {}
 
-sphincs_layer!(Ascon<ROBUST>: Stream, robust: ROBUST, key, [16, 24 => (Variant::HASH, Variant::HASH)]);
-sphincs_messages!(Ascon<ROBUST>, [16, 24]: Early,
-    |[key, opt_rand, _], message, r| Variant::HASH.hash(&[key, opt_rand], message, r),
-    |inputs, message, out| Variant::HASH.hash(&inputs, message, out)
-);
+compile_sphincs!(Ascon<ROBUST> {
+    dialect: Early,
+    robust: ROBUST,
+    recipes: [16 => recipes::Submission, 24 => recipes::Submission],
+});
 
-/// The SHAKE layer of FIPS 205, with Ascon-XOF128 in the place of SHAKE256.
+/// The SHAKE construction of FIPS 205, with Ascon-XOF128 in the place of SHAKE256.
 #[derive(Debug)]
 pub enum AsconXof128 {}
 
-sphincs_layer!(AsconXof128: Stream, robust: false, key, [16 => (Variant::XOF128, Variant::XOF128)]);
-sphincs_messages!(AsconXof128, [16]: Fips205, xof: ascon_hash::AsconXof128);
+compile_sphincs!(AsconXof128 {
+    dialect: Fips205,
+    robust: false,
+    recipes: [16 => recipes::Sp800_232],
+});
 
 macro_rules! narrow {
     () => {
@@ -56,14 +59,15 @@ macro_rules! narrow {
 }
 
 sphincs_sets! {
-    AsconSign128sSimple = Size128s<Ascon<false>>, "Ascon-Sign-128s-simple", "Ascon-Sign", AuthorsCode, 128;
-    AsconSign128fSimple = Size128f<Ascon<false>>, "Ascon-Sign-128f-simple", "Ascon-Sign", AuthorsCode, 128;
-    AsconSign192sSimple = Size192s<Ascon<false>>, "Ascon-Sign-192s-simple", "Ascon-Sign", AuthorsCode, 128, narrow!();
-    AsconSign192fSimple = Size192f<Ascon<false>>, "Ascon-Sign-192f-simple", "Ascon-Sign", AuthorsCode, 128, narrow!();
-    AsconSign128sRobust = Size128s<Ascon<true>>, "Ascon-Sign-128s-robust", "Ascon-Sign", AuthorsCode, 128;
-    AsconSign128fRobust = Size128f<Ascon<true>>, "Ascon-Sign-128f-robust", "Ascon-Sign", AuthorsCode, 128;
-    AsconSign192sRobust = Size192s<Ascon<true>>, "Ascon-Sign-192s-robust", "Ascon-Sign", AuthorsCode, 128, narrow!();
-    AsconSign192fRobust = Size192f<Ascon<true>>, "Ascon-Sign-192f-robust", "Ascon-Sign", AuthorsCode, 128, narrow!();
-    AsconXof128s = Size128s<AsconXof128>, "Ascon-Sign-SP800-232-128s-simple", "Ascon-Sign", Own, 128;
-    AsconXof128f = Size128f<AsconXof128>, "Ascon-Sign-SP800-232-128f-simple", "Ascon-Sign", Own, 128;
+    family: "Ascon-Sign";
+    AsconSign128sSimple = Size128s<Ascon<false>> { name: "Ascon-Sign-128s-simple", standing: AuthorsCode, bits: 128 }
+    AsconSign128fSimple = Size128f<Ascon<false>> { name: "Ascon-Sign-128f-simple", standing: AuthorsCode, bits: 128 }
+    AsconSign192sSimple = Size192s<Ascon<false>> { name: "Ascon-Sign-192s-simple", standing: AuthorsCode, bits: 128, warning: narrow!() }
+    AsconSign192fSimple = Size192f<Ascon<false>> { name: "Ascon-Sign-192f-simple", standing: AuthorsCode, bits: 128, warning: narrow!() }
+    AsconSign128sRobust = Size128s<Ascon<true>> { name: "Ascon-Sign-128s-robust", standing: AuthorsCode, bits: 128 }
+    AsconSign128fRobust = Size128f<Ascon<true>> { name: "Ascon-Sign-128f-robust", standing: AuthorsCode, bits: 128 }
+    AsconSign192sRobust = Size192s<Ascon<true>> { name: "Ascon-Sign-192s-robust", standing: AuthorsCode, bits: 128, warning: narrow!() }
+    AsconSign192fRobust = Size192f<Ascon<true>> { name: "Ascon-Sign-192f-robust", standing: AuthorsCode, bits: 128, warning: narrow!() }
+    AsconXof128s = Size128s<AsconXof128> { name: "Ascon-Sign-SP800-232-128s-simple", standing: Own, bits: 128 }
+    AsconXof128f = Size128f<AsconXof128> { name: "Ascon-Sign-SP800-232-128f-simple", standing: Own, bits: 128 }
 }

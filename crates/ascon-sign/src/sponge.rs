@@ -1,6 +1,6 @@
 //! The Ascon sponge, in its four variants.
 
-use hbs_core::internal::layers::messages;
+use hbs_core::internal::constructions::messages;
 use hbs_core::{Error, Message};
 use hbs_lanes::{
     Absorber, Cpu, Family, Form, Hasher, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token,

@@ -6,13 +6,13 @@ use hbs_core::signature::{Signer, Verifier};
 use hbs_core::sphincs::{SigningKey, Sphincs};
 use hbs_core::{Options, ParameterSet, plain};
 
-/// Any type with the `digest` traits makes a layer. An XOF would take `plain::Xof`.
-type Layer = plain::Block<sha3::Sha3_256>;
+/// Any type with the `digest` traits makes a construction. An XOF would take `plain::Xof`.
+type Construction = plain::Block<sha3::Sha3_256>;
 
 /// Values of 16 bytes, 22 layers of height 3, and 33 FORS trees of height 6, as in the 128f sets of
 /// FIPS 205; but Winternitz digits of 5 bits, for a shorter signature and slower signing.
 /// The compiler checks that the numbers fit together. Whether they are secure is yours to argue.
-type MySet = Sphincs<Layer, 16, 3, 22, 6, 33, 5>;
+type MySet = Sphincs<Construction, 16, 3, 22, 6, 33, 5>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let key = SigningKey::<MySet>::generate()?;
@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     public.verify(b"hello", &signature)?;
     assert!(public.verify(b"hullo", &signature).is_err());
 
-    // The size is a constant, so a signature can live on the stack. Contexts come with the layer.
+    // The size is a constant, so a signature can live on the stack. The set takes contexts.
     let (mut buffer, options) = ([0; MySet::SIGNATURE_BYTES], Options::new().context(b"example"));
     key.sign_into(b"hello", &options, &mut buffer)?;
     public.verify_with(b"hello", &buffer, &options)?;

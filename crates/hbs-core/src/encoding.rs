@@ -1,6 +1,7 @@
 //! Signatures that own their bytes.
 
 use alloc::{boxed::Box, vec};
+use core::hash::{Hash, Hasher};
 use core::{fmt, marker::PhantomData};
 
 use crate::set::SignatureLengths;
@@ -69,6 +70,12 @@ impl<P> PartialEq for Signature<P> {
 }
 
 impl<P> Eq for Signature<P> {}
+
+impl<P> Hash for Signature<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl<P> fmt::Debug for Signature<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,17 +2,18 @@
 
 use hbs_lanes::MAX_LANES;
 
-use crate::address::{Kind, Position, Site};
-use crate::engine::Engine;
-use crate::merkle::{Forest, Leaves, pick};
+use crate::address::{AddressType, Position, Site};
+use crate::engine::Builder;
+use crate::merkle::{Forest, Leaves, Visit};
+use crate::parsed::Parsed;
 use crate::scheduler::{Opening, Scheduler};
 use crate::scratch::with_scratch;
 use crate::wots::base_2b;
 
-/// Bounds the arrays that a signer keeps on the stack.
+/// This bounds the arrays that a signer keeps on the stack.
 const MAX_TREES: usize = 64;
 
-/// `k` trees of height `a`.
+/// A key has `k` trees of height `a`. A signature opens one leaf of each, by its secret and path.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fors {
     n: usize,
@@ -60,70 +61,84 @@ impl Fors {
         (tree as u32) << self.a | bits & ((1 << self.a) - 1)
     }
 
-    /// FIPS 205, algorithm 16, which also gives the FORS key.
+    /// `fors_skGen` (FIPS 205, algorithm 14), for the secret under each of `leaves`.
+    fn sk_gen(scheduler: &mut Scheduler<'_>, site: Site, leaves: &[u32], secrets: &mut [u8]) {
+        scheduler.secrets(site, |tree| Position::leaf(leaves[tree]), 0, secrets);
+    }
+
+    /// `fors_node` (FIPS 205, algorithm 15), for every node of all the trees.
+    fn node(&self, builder: &mut Builder<'_, '_>, site: Site, visit: Visit<'_>) {
+        let (height, count) = (self.a as u32, self.k as u32);
+        Forest { leaves: Leaves::Secrets(site), site, height, first: 0, count }
+            .build(builder, visit);
+    }
+
+    /// `fors_sign` (FIPS 205, algorithm 16). It has to build the trees, so it also writes the
+    /// public key.
     pub fn sign(
         &self,
-        (engine, scheduler): (&Engine<'_>, &mut Scheduler<'_>),
+        builder: &mut Builder<'_, '_>,
         site: Site,
         md: &[u8],
         signature: &mut [u8],
-        key: &mut [u8],
+        public_key: &mut [u8],
     ) {
         let Self { n, a, k, .. } = *self;
-        let site = site.of(Kind::Fors);
+        let site = site.with_type(AddressType::FORS_TREE);
         let leaves: [u32; MAX_TREES] = core::array::from_fn(|tree| self.leaf(md, tree % k));
-        let (height, count) = (a as u32, k as u32);
-        let forest = Forest { leaves: Leaves::Secrets(site), site, height, first: 0, count };
         with_scratch(self.roots_bytes(), &mut |values| {
-            scheduler.secrets(site, |tree| Position(0, leaves[tree]), 0, values);
+            Self::sk_gen(builder.scheduler, site, &leaves, values);
             let openings = signature.chunks_exact_mut(self.opening_bytes());
             for (opening, secret) in openings.zip(values.chunks_exact(n)) {
                 opening[..n].copy_from_slice(secret);
             }
-            forest.build(engine, scheduler, &mut |z, first, nodes| {
-                if z == height {
-                    return values[first as usize * n..][..nodes.len()].copy_from_slice(nodes);
+            let roots = values;
+            self.node(builder, site, &mut |run| {
+                let (first, below_root) = (run.first as usize, a - run.height as usize);
+                if below_root == 0 {
+                    return roots[first * n..][..run.nodes.len()].copy_from_slice(run.nodes);
                 }
-                let last = first + (nodes.len() / n - 1) as u32;
-                for tree in (first >> (height - z)) as usize..=(last >> (height - z)) as usize {
-                    if let Some(node) = pick(n, first, nodes, (leaves[tree] >> z) ^ 1) {
-                        let at = tree * self.opening_bytes() + (1 + z as usize) * n;
-                        signature[at..][..n].copy_from_slice(node);
-                    }
+                let last = first + run.nodes.len() / n - 1;
+                for tree in first >> below_root..=last >> below_root {
+                    let path = &mut signature[tree * self.opening_bytes() + n..][..a * n];
+                    run.copy_to_path(n, leaves[tree], path);
                 }
             });
-            scheduler.compress(&[site.of(Kind::ForsRoots)], values);
-            key.copy_from_slice(&values[..n]);
+            builder.scheduler.compress(&[site.with_type(AddressType::FORS_ROOTS)], roots);
+            public_key.copy_from_slice(&roots[..n]);
         });
     }
 
-    /// FIPS 205, algorithm 17, for each site: `claim(i)` gives md and the signature.
-    pub fn keys<'s>(
+    /// `fors_pkFromSig` (FIPS 205, algorithm 17) writes the public key that each signature leads to.
+    pub fn pk_from_sig(
         &self,
         scheduler: &mut Scheduler<'_>,
-        sites: &[Site],
-        claim: &dyn Fn(usize) -> (&'s [u8], &'s [u8]),
-        keys: &mut [u8],
+        batch: &mut [Parsed<'_>],
+        public_keys: &mut [u8],
     ) {
-        let (n, width) = (self.n, sites.len());
-        let of =
-            |kind| -> [Site; MAX_LANES] { core::array::from_fn(|i| sites[i % width].of(kind)) };
-        let trees = of(Kind::Fors);
-        // A row for each tree, with a value for each signature.
-        let leaf = |i: usize| self.leaf(claim(i % width).0, i / width);
-        let opened = |i: usize| {
-            let signature = claim(i % width).1;
-            signature[i / width * self.opening_bytes()..][..self.opening_bytes()].split_at(n)
+        let (n, width) = (self.n, batch.len());
+        let sites = |kind| -> [Site; MAX_LANES] {
+            core::array::from_fn(|i| batch[i % width].site.with_type(kind))
+        };
+        let trees = sites(AddressType::FORS_TREE);
+        // There is a row for each tree, with a value for each signature.
+        let leaf = |i: usize| self.leaf(&batch[i % width].digest, i / width);
+        let opening = |i: usize| {
+            &batch[i % width].rest[i / width * self.opening_bytes()..][..self.opening_bytes()]
         };
         with_scratch(width * self.roots_bytes(), &mut |rows| {
-            for (i, value) in rows.chunks_exact_mut(n).enumerate() {
-                value.copy_from_slice(opened(i).0);
+            for (i, secret) in rows.chunks_exact_mut(n).enumerate() {
+                secret.copy_from_slice(&opening(i)[..n]);
             }
-            scheduler.hash_each(&trees[..width], |i| Position(0, leaf(i)), rows);
-            let opening = |i| Opening { site: trees[i % width], index: leaf(i), path: opened(i).1 };
-            scheduler.climb(opening, rows);
-            scheduler.compress(&of(Kind::ForsRoots)[..width], rows);
-            keys.copy_from_slice(&rows[..width * n]);
+            scheduler.f_each(&trees[..width], |i| Position::leaf(leaf(i)), rows);
+            let way =
+                |i| Opening { site: trees[i % width], index: leaf(i), path: &opening(i)[n..] };
+            scheduler.climb(way, rows);
+            scheduler.compress(&sites(AddressType::FORS_ROOTS)[..width], rows);
+            public_keys.copy_from_slice(&rows[..width * n]);
         });
+        for parsed in batch {
+            parsed.take(self.bytes());
+        }
     }
 }

@@ -1,148 +1,99 @@
-//! Layers of trees of WOTS+ keys, each signing a root below it (FIPS 205, sections 6 and 7;
-//! RFC 8391, section 4).
+//! Layers of XMSS trees, each of which signs a root below it (FIPS 205, section 7; RFC 8391,
+//! section 4.2).
 
-use hbs_lanes::{MAX_LANES, declassify};
+use hbs_lanes::declassify;
 
-use crate::address::{Kind, Site};
-use crate::engine::Engine;
-use crate::merkle::{Forest, Leaves, pick};
-use crate::pyramid::Pyramid;
-use crate::scheduler::{Capture, MAX_CHAINS, Opening, Scheduler};
+use crate::address::{AddressType, Site};
+use crate::engine::Builder;
+use crate::kept::KeptTree;
+use crate::parsed::Parsed;
+use crate::scheduler::Scheduler;
 use crate::scratch::{MAX_SCRATCH, with_scratch};
-use crate::verify::Claim;
-use crate::wots::Wots;
+use crate::xmss_tree::XmssTree;
 
-/// `layers` layers of trees of `height`.
+/// A signature has one XMSS signature for each layer, from the bottom up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hypertree {
-    pub n: usize,
-    pub wots: Wots,
-    pub height: u32,
+    pub xmss: XmssTree,
     pub layers: usize,
 }
 
 impl Hypertree {
-    pub const fn new(n: usize, lg_w: usize, height: usize, layers: usize) -> Self {
-        assert!(height >= 1 && height <= 30, "a tree has a height of 1 to 30");
-        assert!(layers >= 1 && height * (layers - 1) <= 64, "a tree's number has at most 64 bits");
-        Self { n, wots: Wots::new(n, lg_w), height: height as u32, layers }
-    }
-
-    /// The size of one layer's part of a signature.
-    pub const fn layer_bytes(&self) -> usize {
-        self.wots.bytes() + self.height as usize * self.n
+    pub const fn new(xmss: XmssTree, layers: usize) -> Self {
+        let fits = layers >= 1 && xmss.height as usize * (layers - 1) <= 64;
+        assert!(fits, "a tree's number has at most 64 bits");
+        Self { xmss, layers }
     }
 
     /// The size of a signature.
     pub const fn bytes(&self) -> usize {
-        self.layers * self.layer_bytes()
+        self.layers * self.xmss.bytes()
     }
 
-    /// The one-time key that signs the root of the tree of `site`.
+    /// The key pair of `layer` that has the number `index` when all of that layer are counted.
+    pub fn key_pair(&self, layer: u8, index: u64) -> Site {
+        let height = self.xmss.height;
+        let key_pair = (index & ((1 << height) - 1)) as u32;
+        Site { layer, tree: index >> height, key_pair, kind: AddressType::WOTS_HASH }
+    }
+
+    /// The key pair that signs the root of the tree of `site`.
     pub fn above(&self, site: Site) -> Site {
-        let leaf = (site.tree & ((1 << self.height) - 1)) as u32;
-        Site { layer: site.layer + 1, tree: site.tree >> self.height, leaf, kind: Kind::Chain }
+        self.key_pair(site.layer + 1, site.tree)
     }
 
-    /// The tree that has `site` in it.
-    pub fn tree(&self, site: Site) -> Forest {
-        let leaves = Leaves::Wots(self.wots);
-        Forest { leaves, site: site.of(Kind::Tree), height: self.height, first: 0, count: 1 }
-    }
-
-    /// A site in the tree of the public key.
+    /// A site in the tree whose root is the public key.
     pub fn top(&self) -> Site {
         Site { layer: (self.layers - 1) as u8, ..Site::default() }
     }
 
-    /// The root of the public key.
-    pub fn root(&self, engine: &Engine<'_>, root: &mut [u8]) {
-        let mut visit = |z, _, nodes: &[u8]| {
-            if z == self.height {
-                root.copy_from_slice(nodes);
-            }
-        };
-        engine.run(&mut |scheduler| self.tree(self.top()).build(engine, scheduler, &mut visit));
-        declassify(root);
+    /// The number of trees in `layer`.
+    pub fn trees_in(&self, layer: u8) -> u128 {
+        1 << (self.xmss.height * u32::from(self.top().layer - layer))
     }
 
-    /// Signs `value` with the one-time key at `site`, and replaces it by the root of that tree.
-    /// If the tree is not `kept`, it is built.
-    pub fn sign_layer(
+    /// `ht_sign` (FIPS 205, algorithm 12) signs `value`, starting with the key pair at `site`.
+    /// The trees that `kept` does not give are built.
+    pub fn sign<'k>(
         &self,
-        (engine, scheduler): (&Engine<'_>, &mut Scheduler<'_>),
-        site: Site,
-        kept: Option<Pyramid<&[u8]>>,
+        builder: &mut Builder<'_, '_>,
+        kept: impl Fn(Site) -> Option<KeptTree<&'k [u8]>>,
+        mut site: Site,
         value: &mut [u8],
         signature: &mut [u8],
     ) {
-        let (n, tree) = (self.n, self.tree(site));
-        let (wots, path) = signature.split_at_mut(self.wots.bytes());
-        declassify(value);
-        if kept.is_some() || tree.piece_height(engine).is_some() {
-            self.wots.sign(scheduler, site, value, wots);
-        }
-        if let Some(kept) = kept {
-            kept.path(site.leaf, path);
-            return value.copy_from_slice(kept.root());
-        }
-        let mut digits = [0; MAX_CHAINS];
-        let digits = self.wots.digits(value, &mut digits);
-        let mut visit = |z, first, nodes: &[u8]| {
-            if z == self.height {
-                value.copy_from_slice(nodes);
-            } else if let Some(node) = pick(n, first, nodes, (site.leaf >> z) ^ 1) {
-                path[z as usize * n..][..n].copy_from_slice(node);
+        for signature in signature.chunks_exact_mut(self.xmss.bytes()) {
+            declassify(value);
+            match kept(site) {
+                Some(tree) => self.xmss.sign_from_kept(builder, &tree, site, value, signature),
+                None => self.xmss.sign(builder, site, value, signature),
             }
-        };
-        if tree.piece_height(engine).is_some() {
-            tree.build(engine, scheduler, &mut visit);
-        } else {
-            let mut capture = Capture { leaf: site.leaf, digits, signature: wots };
-            tree.build_here(scheduler, Some(&mut capture), &mut visit);
+            site = self.above(site);
         }
     }
 
-    /// How many signatures `decide` takes at once.
-    pub fn batch(&self, scheduler: &Scheduler<'_>) -> usize {
-        scheduler.max_width().min(MAX_SCRATCH / self.wots.bytes())
+    /// The most signatures that `verify` takes at once.
+    pub fn max_batch(&self, scheduler: &Scheduler<'_>) -> usize {
+        scheduler.max_width().min(MAX_SCRATCH / self.xmss.wots.bytes())
     }
 
-    /// Decides whether each claim's signature, after its first `skip` bytes, leads from its value
-    /// to `root`.
-    pub fn decide(
+    /// `ht_verify` (FIPS 205, algorithm 13) decides whether each signature leads from its value in
+    /// `values` to `root`.
+    pub fn verify(
         &self,
         scheduler: &mut Scheduler<'_>,
-        claims: &mut [Claim<'_>],
-        skip: usize,
+        batch: &mut [Parsed<'_>],
         values: &mut [u8],
         root: &[u8],
     ) {
-        let (n, row) = (self.n, values.len());
-        with_scratch(self.wots.len() * row, &mut |ends| {
-            for start in (skip..).step_by(self.layer_bytes()).take(self.layers) {
-                let parts = |i: usize| {
-                    claims[i].signature[start..][..self.layer_bytes()].split_at(self.wots.bytes())
-                };
-                let mut keys = [Site::default(); MAX_LANES];
-                for (i, value) in values.chunks_exact(n).enumerate() {
-                    let site = claims[i].site;
-                    self.wots.ends(scheduler, site, value, parts(i).0, (&mut ends[i * n..], row));
-                    keys[i] = site.of(Kind::WotsKey);
-                }
-                scheduler.compress(&keys[..claims.len()], ends);
-                values.copy_from_slice(&ends[..row]);
-                let opening = |i: usize| Opening {
-                    site: keys[i].of(Kind::Tree),
-                    index: keys[i].leaf,
-                    path: parts(i).1,
-                };
-                scheduler.climb(opening, values);
-                claims.iter_mut().for_each(|claim| claim.site = self.above(claim.site));
+        with_scratch(batch.len() * self.xmss.wots.bytes(), &mut |ends| {
+            for _ in 0..self.layers {
+                self.xmss.pk_from_sig(scheduler, batch, values, ends);
+                batch.iter_mut().for_each(|parsed| parsed.site = self.above(parsed.site));
             }
         });
-        for (claim, value) in claims.iter_mut().zip(values.chunks_exact(n)) {
-            claim.valid = value == root;
+        for (parsed, value) in batch.iter_mut().zip(values.chunks_exact(self.xmss.n)) {
+            parsed.valid = value == root;
         }
     }
 }

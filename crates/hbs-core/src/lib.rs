@@ -16,6 +16,9 @@
 //! # Ok::<(), hbs_core::Error>(())
 //! ```
 //!
+//! [`plain`] has the standards' constructions over any hash, and [`custom`] takes functions of your
+//! own.
+//!
 //! Nothing here has been audited.
 
 #![no_std]
@@ -28,6 +31,8 @@ extern crate std;
 
 mod address;
 mod compute;
+mod constructions;
+pub mod custom;
 #[cfg(feature = "alloc")]
 mod encoding;
 mod engine;
@@ -35,87 +40,93 @@ mod error;
 mod fors;
 mod hypertree;
 mod info;
-mod layers;
+mod kept;
 #[cfg(feature = "alloc")]
 mod memory;
 mod merkle;
 mod message;
+mod one_lane;
 mod options;
+mod parsed;
 pub mod plain;
 mod prehash;
-mod pyramid;
+mod prehashed;
 mod random;
 #[cfg(feature = "std")]
 mod readers;
 mod scheduler;
 mod scratch;
 mod set;
+#[cfg(feature = "alloc")]
+mod shims;
 pub mod sphincs;
 #[cfg(feature = "alloc")]
 pub mod state;
+mod traits;
 mod tweakable;
 mod verify;
 mod verifying_key;
 mod wots;
 pub mod xmss;
+mod xmss_tree;
 
 pub use compute::Compute;
 #[cfg(feature = "alloc")]
 pub use encoding::Signature;
 pub use error::Error;
 pub use hbs_lanes::{Backend, Cpu, Feature};
-pub use info::Standing;
+pub use info::{NamedSet, Standing};
 pub use message::{Message, Pieces};
 pub use options::Options;
+#[cfg(feature = "pkcs8")]
+pub use pkcs8;
 pub use prehash::PreHash;
 #[cfg(feature = "std")]
 pub use readers::{Reader, Stream};
 pub use set::ParameterSet;
+pub use traits::verifying::SliceVerifier;
 pub use verifying_key::VerifyingKey;
 pub use {rand_core, signature};
 
 /// What the sibling crates build on. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::address::{Kind, Position, Site};
+    pub use crate::address::{AddressType, Position, Site};
     #[cfg(feature = "parallel")]
     pub use crate::compute::has_pool;
-    pub use crate::engine::{Engine, scrub_after};
-    pub use crate::info::Info;
+    pub use crate::engine::{Builder, Engine, scrub_after};
+    pub use crate::info::{Identifiers, Info, Named, Names};
+    pub use crate::kept::{KeptTree, Shape, tree_bytes};
     #[cfg(feature = "alloc")]
     pub use crate::memory::{make_room, zeroed};
-    pub use crate::merkle::{Forest, Leaves, pick};
-    pub use crate::message::read_twice;
-    pub use crate::plain::{
-        adapter::{Functions, run as run_plain},
-        xmss::Seeded as PlainXmss,
-    };
-    pub use crate::pyramid::Pyramid;
+    pub use crate::merkle::{Forest, Leaves};
+    pub use crate::message::{Parts, read_twice};
+    pub use crate::parsed::Parsed;
     pub use crate::random::{from_rng, from_system, with_seed};
-    pub use crate::scheduler::{Opening, Scheduler};
+    pub use crate::scheduler::{Compressor, NodeHash, Opening, Scheduler, ValueHash};
     pub use crate::scratch::with_scratch;
     pub use crate::set::SignatureLengths;
-    pub use crate::sphincs::scheme::{Dialect, MessageHash, Scheme as SphincsScheme, SphincsHash};
+    #[cfg(feature = "alloc")]
+    pub use crate::shims::layers;
+    pub use crate::sphincs::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
+    pub use crate::sphincs::scheme::Scheme as SphincsScheme;
+    #[cfg(feature = "alloc")]
+    pub use crate::sphincs::secret::Secret as SphincsSecret;
     #[cfg(feature = "alloc")]
     pub use crate::state::counter::{Counter, Index, Lock};
     #[cfg(feature = "alloc")]
     pub use crate::state::process::Process;
-    pub use crate::tweakable::{ChainHash, Compressor, Job, Key, Layer, NodeHash, TweakableHash};
-    pub use crate::verify::Verify;
-    pub use crate::xmss::scheme::{Scheme as XmssScheme, XmssHash};
+    pub use crate::traits::verifying::VerifyBytes;
+    pub use crate::tweakable::{Job, Key, Runner, TweakableHash};
+    pub use crate::verify::{Verifier, Verify};
+    pub use crate::xmss::hash::{KeyedHash, Rfc8391, XmssHash};
+    pub use crate::xmss::scheme::Scheme as XmssScheme;
     #[cfg(feature = "alloc")]
     pub use crate::xmss::signer::{Secret as XmssSecret, Signer as XmssSigner};
 
     /// The constructions that several hash families share.
-    pub mod layers {
-        pub use crate::layers::*;
-    }
-
-    /// A row of a crate's table of sets.
-    #[derive(Clone, Copy)]
-    pub struct Named<S> {
-        pub info: Info,
-        pub scheme: S,
+    pub mod constructions {
+        pub use crate::constructions::*;
     }
 }
 
@@ -126,9 +137,11 @@ macro_rules! common_exports {
     () => {
         #[cfg(feature = "alloc")]
         pub use $crate::Signature;
+        #[cfg(feature = "pkcs8")]
+        pub use $crate::pkcs8;
         pub use $crate::{
-            Backend, Compute, Cpu, Error, Message, Options, ParameterSet, Pieces, PreHash,
-            VerifyingKey, rand_core, signature,
+            Backend, Compute, Cpu, Error, Message, NamedSet, Options, ParameterSet, Pieces,
+            PreHash, SliceVerifier, VerifyingKey, rand_core, signature,
         };
         #[cfg(feature = "std")]
         pub use $crate::{Reader, Stream};

@@ -5,8 +5,8 @@
 
 use hbs_lanes::MAX_LANES;
 
-use crate::address::{Kind, Position, Site};
-use crate::engine::Engine;
+use crate::address::{AddressType, Position, Site};
+use crate::engine::{Builder, Engine};
 use crate::scheduler::{Capture, Scheduler};
 use crate::scratch::with_scratch;
 use crate::wots::Wots;
@@ -19,16 +19,39 @@ const CHUNK: usize = if MAX_LANES > 8 { 16 << 10 } else { 512 };
 /// ends need the stack.
 const WOTS_CHUNK: usize = if MAX_LANES > 8 { 4 << 10 } else { CHUNK };
 
-/// Sees every node once, in runs and in no promised order: a height, the index of the run's first
-/// node at that height, and the nodes.
-pub type Visit<'a> = &'a mut (dyn FnMut(u32, u32, &[u8]) + Send);
+/// Neighbouring nodes of one height.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    /// The height of the nodes, which is 0 for leaves.
+    pub height: u32,
+    /// The index of the first node at that height.
+    pub first: u32,
+    /// The nodes.
+    pub nodes: &'a [u8],
+}
+
+impl Run<'_> {
+    /// If this run has a node of the authentication path of `leaf`, copies it to its place in
+    /// `path`. Nodes have `n` bytes.
+    pub fn copy_to_path(&self, n: usize, leaf: u32, path: &mut [u8]) {
+        let start = self.height as usize * n;
+        let Some(place) = path.get_mut(start..start + n) else { return };
+        let offset = ((leaf >> self.height) ^ 1).checked_sub(self.first);
+        if let Some(sibling) = offset.and_then(|i| self.nodes.chunks_exact(n).nth(i as usize)) {
+            place.copy_from_slice(sibling);
+        }
+    }
+}
+
+/// A visitor sees every node once, in runs and in no promised order.
+pub type Visit<'a> = &'a mut (dyn FnMut(Run<'_>) + Send);
 
 /// What the leaves of a tree are.
 #[derive(Clone, Copy)]
 pub enum Leaves {
     /// WOTS+ keys.
     Wots(Wots),
-    /// F of the secret at `Position(0, index)` of this site.
+    /// F of the secret at `Position::leaf(index)` of this site.
     Secrets(Site),
 }
 
@@ -48,13 +71,19 @@ pub struct Forest {
 }
 
 impl Forest {
-    /// Builds the trees, on threads if `engine` allows it and they are large enough.
-    /// `scheduler` comes from `engine`.
-    pub fn build(&self, engine: &Engine<'_>, scheduler: &mut Scheduler<'_>, visit: Visit<'_>) {
-        match self.piece_height(engine) {
+    /// The subtree under node `index` of `height`.
+    #[must_use]
+    pub fn subtree(self, height: u32, index: u32) -> Self {
+        Self { height, first: index, count: 1, ..self }
+    }
+
+    /// Builds the trees, on threads if they are allowed and the trees are large enough. This is
+    /// `treeHash` (RFC 8391, algorithm 9), over leaves of any kind.
+    pub fn build(&self, builder: &mut Builder<'_, '_>, visit: Visit<'_>) {
+        match self.piece_height(builder.engine) {
             #[cfg(feature = "parallel")]
-            Some(piece) => self.build_in_pieces(engine, scheduler, piece, visit),
-            _ => self.build_here(scheduler, None, visit),
+            Some(piece) => self.build_in_pieces(builder.engine, builder.scheduler, piece, visit),
+            _ => self.build_here(builder.scheduler, None, visit),
         }
     }
 
@@ -68,11 +97,11 @@ impl Forest {
         let mut leaves =
             |scheduler: &mut Scheduler<'_>, first: u32, out: &mut [u8]| match self.leaves {
                 Leaves::Wots(wots) => {
-                    let first = Site { leaf: first, kind: Kind::Chain, ..self.site };
-                    wots.leaves(scheduler, first, out, capture.as_deref_mut());
+                    let first = Site { key_pair: first, kind: AddressType::WOTS_HASH, ..self.site };
+                    wots.pk_gen(scheduler, first, out, capture.as_deref_mut());
                 }
                 Leaves::Secrets(site) => {
-                    scheduler.secrets(site, |i| Position(0, first + i as u32), 1, out)
+                    scheduler.secrets(site, |i| Position::leaf(first + i as u32), 1, out)
                 }
             };
         reduce(scheduler, self, 0, &mut leaves, visit);
@@ -82,7 +111,7 @@ impl Forest {
     /// whole is too small to share.
     #[cfg(feature = "parallel")]
     pub(crate) fn piece_height(&self, engine: &Engine<'_>) -> Option<u32> {
-        // Some 10^4 hashes: far more than it costs to wake a thread and set up its kernels.
+        // A piece has some 10^4 hashes, far more than it costs to wake a thread and set up its kernels.
         let least = if matches!(self.leaves, Leaves::Wots(_)) { 5 } else { 12 };
         let size = self.height + self.count.ilog2();
         (engine.threads && size > least && crate::compute::has_pool())
@@ -112,11 +141,12 @@ impl Forest {
         roots.par_chunks_mut(trees * n).enumerate().for_each(|(i, roots)| {
             let (first, count) = (first + (i * trees) as u32, (roots.len() / n) as u32);
             let part = Self { height, first, count, ..*self };
-            let mut visit = |z: u32, index: u32, nodes: &[u8]| {
-                if z == height {
-                    roots[(index - first) as usize * n..][..nodes.len()].copy_from_slice(nodes);
+            let mut visit = |run: Run<'_>| {
+                if run.height == height {
+                    let place = &mut roots[(run.first - first) as usize * n..];
+                    place[..run.nodes.len()].copy_from_slice(run.nodes);
                 } else {
-                    shared.lock().expect("a visitor panicked")(z, index, nodes);
+                    shared.lock().expect("a visitor panicked")(run);
                 }
             };
             engine.run(&mut |scheduler| part.build_here(scheduler, None, &mut visit));
@@ -141,14 +171,14 @@ fn reduce(
     let total = u64::from(forest.count) << (forest.height - base);
     let room = if matches!(forest.leaves, Leaves::Wots(_)) { WOTS_CHUNK } else { CHUNK };
     let chunk = total.min(1 << (room / n).ilog2());
-    // The left children that wait for their siblings in later chunks, by height.
+    // Left children wait here, by height, for their siblings in later chunks.
     let mut waiting = [[0; 64]; 32];
     with_scratch(n * chunk.max(2) as usize, &mut |nodes| {
         for done in (0..total).step_by(chunk as usize) {
             let (mut z, mut index) = (base, (start + done) as u32);
             let mut len = n * chunk.min(total - done) as usize;
             fill(scheduler, index, &mut nodes[..len]);
-            visit(z, index, &nodes[..len]);
+            visit(Run { height: z, first: index, nodes: &nodes[..len] });
             while z < forest.height {
                 if len == n && index % 2 == 0 {
                     waiting[z as usize][..n].copy_from_slice(&nodes[..n]);
@@ -159,15 +189,10 @@ fn reduce(
                     len = 2 * n;
                 }
                 (z, index) = (z + 1, index / 2);
-                scheduler.pairs(sites, z, |i| index + i as u32, &mut nodes[..len]);
+                scheduler.h_pairs(sites, z, |i| index + i as u32, &mut nodes[..len]);
                 len /= 2;
-                visit(z, index, &nodes[..len]);
+                visit(Run { height: z, first: index, nodes: &nodes[..len] });
             }
         }
     });
-}
-
-/// Node `wanted` out of a run that starts at `first`, if the run has it.
-pub fn pick(n: usize, first: u32, nodes: &[u8], wanted: u32) -> Option<&[u8]> {
-    nodes.chunks_exact(n).nth(wanted.checked_sub(first)? as usize)
 }

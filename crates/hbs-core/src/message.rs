@@ -13,7 +13,7 @@ pub trait Message {
     /// Passes the whole message to `sink`, in order.
     fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error>;
 
-    /// True for bytes in memory, which the borrow keeps from changing.
+    /// This is true for bytes in memory, which the borrow keeps from changing.
     #[doc(hidden)]
     fn is_frozen(&self) -> bool {
         false
@@ -75,6 +75,20 @@ impl<F: FnMut(&mut dyn FnMut(&[u8])) -> Result<(), Error>> Pieces<F> {
 impl<F: FnMut(&mut dyn FnMut(&[u8])) -> Result<(), Error>> Message for Pieces<F> {
     fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
         (self.0)(sink)
+    }
+}
+
+/// A message in memory, in parts that follow one another.
+pub struct Parts<'a>(pub &'a [&'a [u8]]);
+
+impl Message for Parts<'_> {
+    fn feed(&mut self, sink: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+        self.0.iter().for_each(|part| sink(part));
+        Ok(())
+    }
+
+    fn is_frozen(&self) -> bool {
+        true
     }
 }
 

@@ -105,7 +105,8 @@ impl<'a> Options<'a> {
         }
     }
 
-    /// The message as the scheme signs it: M′ of FIPS 205 if the set has framing.
+    /// The message as the scheme signs it. If the set has framing, that is M′ of FIPS 205,
+    /// algorithms 22 to 25.
     pub(crate) fn frame<'m>(
         &self,
         framing: bool,
@@ -130,8 +131,7 @@ impl Message for Framed<'_, '_> {
             sink(self.context);
         }
         let Form::Prehashed(hash) = self.form else { return self.message.feed(sink) };
-        // The DER of the identifier 2.16.840.1.101.3.4.2.x.
-        sink(&[0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02, hash as u8]);
+        sink(&hash.der());
         let mut len = 0usize;
         self.message.feed(&mut |piece| {
             len = len.saturating_add(piece.len());

@@ -15,9 +15,9 @@ pub enum PreHash {
     Sha3_256,
     Sha3_384,
     Sha3_512,
-    /// With 32 bytes of output.
+    /// SHAKE128, with 32 bytes of output.
     Shake128,
-    /// With 64 bytes of output.
+    /// SHAKE256, with 64 bytes of output.
     Shake256,
 }
 
@@ -39,6 +39,11 @@ impl PreHash {
     /// The length of a digest.
     pub const fn digest_bytes(self) -> usize {
         self.describe().1
+    }
+
+    /// The DER of its object identifier, 2.16.840.1.101.3.4.2.x. The tag and length take two bytes.
+    pub(crate) const fn der(self) -> [u8; 11] {
+        [0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02, self as u8]
     }
 
     const fn describe(self) -> (&'static str, usize) {

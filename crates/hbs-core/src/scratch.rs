@@ -17,7 +17,8 @@ pub fn with_scratch(len: usize, f: &mut dyn FnMut(&mut [u8])) {
         1281..=2304 => frame::<2304>(len, f),
         2305..=4608 => frame::<4608>(len, f),
         4609..=9216 => frame::<9216>(len, f),
-        9217..=MAX_SCRATCH => frame::<MAX_SCRATCH>(len, f),
+        9217..=16384 => frame::<16384>(len, f),
+        16385..=MAX_SCRATCH => frame::<MAX_SCRATCH>(len, f),
         _ if len <= 32 << 10 => frame::<{ 32 << 10 }>(len, f),
         _ => frame::<{ 64 << 10 }>(len, f),
     }

@@ -18,6 +18,9 @@ pub trait ParameterSet: Sealed + 'static {
     type Nodes<const K: usize>: Nodes;
     #[doc(hidden)]
     const VERIFIER: &'static dyn Verify;
+    /// What comes before a public key in the form of its standard.
+    #[doc(hidden)]
+    const KEY_PREFIX: &'static [u8] = &[];
 }
 
 /// Some hash values in a row.

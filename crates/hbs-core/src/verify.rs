@@ -1,65 +1,69 @@
-//! Verification, of one signature or of many side by side.
+//! Verification under any scheme, of one signature or of many side by side.
 
-use crate::address::Site;
+use crate::parsed::Parsed;
 use crate::{Compute, Error, Message, Options};
 
-/// The longest message digest of any scheme.
-pub(crate) const MAX_DIGEST: usize = 96;
-
-/// A signature whose message has been hashed.
-#[derive(Clone, Copy)]
-pub struct Claim<'s> {
-    /// What the bottom of the scheme signs.
-    pub(crate) digest: [u8; MAX_DIGEST],
-    /// The one-time key of the bottom layer.
-    pub(crate) site: Site,
-    /// The signature, from after its randomiser on.
-    pub(crate) signature: &'s [u8],
-    pub(crate) valid: bool,
-}
-
-/// The two halves of verification: the first reads the message, and the second fills lanes.
+/// A scheme verifies in two halves: the first reads a message, and the second fills lanes.
 pub trait Verify: Sync {
-    /// Checks the options and the length, and hashes the message.
-    fn claim<'s>(
+    /// Checks the options and the length of the signature, and hashes the message.
+    fn parse<'s>(
         &self,
         public_key: &[u8],
         message: &mut dyn Message,
         signature: &'s [u8],
         options: &Options<'_>,
-    ) -> Result<Claim<'s>, Error>;
+    ) -> Result<Parsed<'s>, Error>;
 
-    /// Decides each claim.
-    fn decide(&self, compute: Compute, public_key: &[u8], claims: &mut [Claim<'_>]);
+    /// Gives each signature its verdict.
+    fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]);
 }
 
-impl dyn Verify {
+/// A public key with its scheme.
+#[derive(Clone, Copy)]
+pub struct Verifier<'a> {
+    /// The scheme and its parameters.
+    pub scheme: &'a dyn Verify,
+    /// The kernels to use.
+    pub compute: Compute,
+    /// The raw key, which must have the length that the scheme gives.
+    pub public_key: &'a [u8],
+}
+
+impl Verifier<'_> {
+    /// Reads one message and its signature, for `verify_batch`.
+    pub fn parse<'s>(
+        &self,
+        message: &mut dyn Message,
+        signature: &'s [u8],
+        options: &Options<'_>,
+    ) -> Result<Parsed<'s>, Error> {
+        self.scheme.parse(self.public_key, message, signature, options)
+    }
+
     /// Verifies one signature.
     pub fn verify(
         &self,
-        (compute, public_key): (Compute, &[u8]),
         message: &mut dyn Message,
         signature: &[u8],
         options: &Options<'_>,
     ) -> Result<(), Error> {
-        let mut claims = [self.claim(public_key, message, signature, options)?];
-        self.decide(compute, public_key, &mut claims);
-        claims[0].valid.then_some(()).ok_or(Error::InvalidSignature)
+        let mut one = [self.parse(message, signature, options)?];
+        self.scheme.verify_internal(self.compute, self.public_key, &mut one);
+        one[0].valid.then_some(()).ok_or(Error::InvalidSignature)
     }
 
-    /// Decides the claims that could be made, and answers for all in order.
+    /// Verifies the signatures that could be parsed, and answers for all in order.
     #[cfg(feature = "alloc")]
-    pub fn decide_batch<'s, E: From<Error>>(
+    pub fn verify_batch<'s, E: From<Error>>(
         &self,
-        (compute, public_key): (Compute, &[u8]),
-        attempts: impl Iterator<Item = Result<Claim<'s>, E>>,
+        attempts: impl Iterator<Item = Result<Parsed<'s>, E>>,
     ) -> alloc::vec::Vec<Result<(), E>> {
-        let mut claims = alloc::vec::Vec::new();
+        let mut batch = alloc::vec::Vec::new();
         let mut answers: alloc::vec::Vec<_> =
-            attempts.map(|attempt| attempt.map(|claim| claims.push(claim))).collect();
-        self.decide(compute, public_key, &mut claims);
-        for (answer, claim) in answers.iter_mut().filter(|answer| answer.is_ok()).zip(claims) {
-            *answer = claim.valid.then_some(()).ok_or(Error::InvalidSignature.into());
+            attempts.map(|attempt| attempt.map(|parsed| batch.push(parsed))).collect();
+        self.scheme.verify_internal(self.compute, self.public_key, &mut batch);
+        for (answer, parsed) in answers.iter_mut().filter(|answer| answer.is_ok()).zip(batch) {
+            *answer = parsed.valid.then_some(()).ok_or(Error::InvalidSignature.into());
         }
         answers
     }

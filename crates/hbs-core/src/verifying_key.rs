@@ -1,8 +1,10 @@
 //! The typed public key.
 
 use core::fmt;
+use core::hash::{Hash, Hasher};
 
 use crate::set::Nodes;
+use crate::verify::Verifier;
 use crate::{Compute, Error, Message, Options, ParameterSet};
 
 /// A public key of the set `P`. It needs no allocator.
@@ -40,7 +42,7 @@ impl<P: ParameterSet> VerifyingKey<P> {
         signature: &[u8],
         options: &Options<'_>,
     ) -> Result<(), Error> {
-        P::VERIFIER.verify((self.compute, self.as_bytes()), &mut message, signature, options)
+        self.verifier().verify(&mut message, signature, options)
     }
 
     /// Verifies pairs of message and signature, and answers for each in order. This is faster than
@@ -51,17 +53,16 @@ impl<P: ParameterSet> VerifyingKey<P> {
         signed: impl IntoIterator<Item = (M, &'s [u8])>,
         options: &Options<'_>,
     ) -> alloc::vec::Vec<Result<(), Error>> {
-        let claims = signed.into_iter().map(|(mut message, signature)| {
-            P::VERIFIER.claim(self.as_bytes(), &mut message, signature, options)
-        });
-        P::VERIFIER.decide_batch((self.compute, self.as_bytes()), claims)
+        let verifier = self.verifier();
+        verifier.verify_batch(
+            signed
+                .into_iter()
+                .map(|(mut message, signature)| verifier.parse(&mut message, signature, options)),
+        )
     }
-}
 
-#[cfg(feature = "alloc")]
-impl<P: ParameterSet> signature::Verifier<crate::Signature<P>> for VerifyingKey<P> {
-    fn verify(&self, message: &[u8], signature: &crate::Signature<P>) -> signature::Result<()> {
-        Ok(self.verify_with(message, signature.as_ref(), &Options::new())?)
+    fn verifier(&self) -> Verifier<'_> {
+        Verifier { scheme: P::VERIFIER, compute: self.compute, public_key: self.as_bytes() }
     }
 }
 
@@ -92,6 +93,12 @@ impl<P: ParameterSet> PartialEq for VerifyingKey<P> {
 }
 
 impl<P: ParameterSet> Eq for VerifyingKey<P> {}
+
+impl<P: ParameterSet> Hash for VerifyingKey<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_bytes().hash(state);
+    }
+}
 
 impl<P: ParameterSet> fmt::Debug for VerifyingKey<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

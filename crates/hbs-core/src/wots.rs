@@ -1,9 +1,12 @@
 //! WOTS+ (FIPS 205, section 5; RFC 8391, section 3).
 
-use crate::address::{Position, Site};
-use crate::scheduler::{Capture, MAX_CHAINS, Scheduler};
+use hbs_lanes::MAX_LANES;
 
-/// Signs `n` bytes in digits of `lg_w` bits.
+use crate::address::{AddressType, Position, Site};
+use crate::parsed::Parsed;
+use crate::scheduler::{Capture, Chains, MAX_CHAINS, Scheduler, WotsShape};
+
+/// A WOTS+ key signs `n` bytes in digits of `lg_w` bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Wots {
     n: usize,
@@ -18,7 +21,7 @@ impl Wots {
     }
 
     /// The steps of a whole chain, w − 1.
-    pub(crate) const fn steps(self) -> usize {
+    const fn steps(self) -> usize {
         (1 << self.lg_w) - 1
     }
 
@@ -52,18 +55,25 @@ impl Wots {
         &digits[..self.len()]
     }
 
-    /// The leaves from `first.leaf` on.
-    pub(crate) fn leaves(
+    /// `WOTS_genSK` (RFC 8391, algorithm 3), with the secrets derived by PRF.
+    fn sk_gen(scheduler: &mut Scheduler<'_>, site: Site, secrets: &mut [u8]) {
+        scheduler.secrets(site, |chain| Position::chain(chain, 0), 0, secrets);
+    }
+
+    /// `wots_pkGen` (FIPS 205, algorithm 6), or `WOTS_genPK` (RFC 8391, algorithm 4) with its
+    /// L-tree. Fills `leaves` with the public keys from `first.key_pair` on.
+    pub(crate) fn pk_gen(
         self,
         scheduler: &mut Scheduler<'_>,
         first: Site,
         leaves: &mut [u8],
         capture: Option<&mut Capture<'_>>,
     ) {
-        scheduler.wots_leaves(first, (self.len(), self.steps()), leaves, capture);
+        let shape = WotsShape { len: self.len(), steps: self.steps() };
+        scheduler.wots_leaves(first, shape, leaves, capture);
     }
 
-    /// FIPS 205, algorithm 7.
+    /// `wots_sign` (FIPS 205, algorithm 7; RFC 8391, algorithm 5).
     pub(crate) fn sign(
         self,
         scheduler: &mut Scheduler<'_>,
@@ -72,20 +82,42 @@ impl Wots {
         signature: &mut [u8],
     ) {
         let mut digits = [0; MAX_CHAINS];
-        let digits = self.digits(value, &mut digits);
-        scheduler.secrets(site, |chain| Position(chain as u32, 0), 0, signature);
-        scheduler.advance(site, &[0; MAX_CHAINS][..self.len()], digits, signature, self.n);
+        let (from, to) = (&[0; MAX_CHAINS][..self.len()], self.digits(value, &mut digits));
+        Self::sk_gen(scheduler, site, signature);
+        scheduler.chain(site, Chains { from, to, values: signature, stride: self.n });
     }
 
-    /// The chain ends that a signature of `value` leads to, `stride` bytes apart in `ends`.
-    pub(crate) fn ends(
+    /// `wots_pkFromSig` (FIPS 205, algorithm 8), or `WOTS_pkFromSig` (RFC 8391, algorithm 6) with
+    /// its L-tree. Replaces each signed value by the public key that its signature leads to.
+    ///
+    /// `ends` is room for the chain ends of the whole batch.
+    pub(crate) fn pk_from_sig(
         self,
         scheduler: &mut Scheduler<'_>,
-        site: Site,
-        value: &[u8],
-        signature: &[u8],
-        (ends, stride): (&mut [u8], usize),
+        batch: &mut [Parsed<'_>],
+        values: &mut [u8],
+        ends: &mut [u8],
     ) {
+        let (n, row) = (self.n, values.len());
+        let mut sites = [Site::default(); MAX_LANES];
+        for (i, (parsed, value)) in batch.iter_mut().zip(values.chunks_exact(n)).enumerate() {
+            self.finish_chains(scheduler, parsed, value, &mut ends[i * n..], row);
+            sites[i] = parsed.site.with_type(AddressType::WOTS_PK);
+        }
+        scheduler.compress(&sites[..batch.len()], ends);
+        values.copy_from_slice(&ends[..row]);
+    }
+
+    /// Writes the chain ends that a signature of `value` leads to, `stride` bytes apart.
+    fn finish_chains(
+        self,
+        scheduler: &mut Scheduler<'_>,
+        parsed: &mut Parsed<'_>,
+        value: &[u8],
+        ends: &mut [u8],
+        stride: usize,
+    ) {
+        let signature = parsed.take(self.bytes());
         if stride == self.n {
             ends.copy_from_slice(signature);
         } else {
@@ -94,13 +126,14 @@ impl Wots {
             }
         }
         let mut digits = [0; MAX_CHAINS];
-        let last = &[self.steps() as u8; MAX_CHAINS][..self.len()];
-        scheduler.advance(site, self.digits(value, &mut digits), last, ends, stride);
+        let from = self.digits(value, &mut digits);
+        let to = &[self.steps() as u8; MAX_CHAINS][..self.len()];
+        scheduler.chain(parsed.site, Chains { from, to, values: ends, stride });
     }
 }
 
-/// `bytes` as integers of `bits` bits, most significant first, and zeros after its end
-/// (FIPS 205, algorithm 4).
+/// `base_2b` (FIPS 205, algorithm 4) or `base_w` (RFC 8391, algorithm 1) reads `bytes` as integers
+/// of `bits` bits, most significant first. Zeros follow their end.
 pub(crate) fn base_2b(bytes: &[u8], bits: usize) -> impl Iterator<Item = u32> {
     let (mut bytes, mut total, mut held) = (bytes.iter(), 0u64, 0);
     core::iter::repeat_with(move || {

@@ -30,7 +30,7 @@ pub struct StoredLink<'a> {
 pub struct Auditor(Epochs);
 
 impl Auditor {
-    /// For the chain of `key`, the key of epoch 0.
+    /// Makes an auditor for the chain of `key`, the key of epoch 0.
     pub fn new(key: &SecretKey) -> Result<Self, Error> {
         let copy = SecretKey::from_seed(key.params(), key.seed(), key.limits, key.instance.compute);
         Ok(Self(Epochs::new(copy?)?))

@@ -1,4 +1,4 @@
-//! Key generation: what a signer keeps beside its seed, and the public key that follows from it.
+//! What a signer keeps beside its seed: the checkpoints of `HBSS-Chain`, or the top of a tree.
 
 use alloc::vec::Vec;
 #[cfg(not(feature = "std"))]
@@ -6,21 +6,88 @@ use core::cell::OnceCell as Once;
 #[cfg(feature = "std")]
 use std::sync::OnceLock as Once;
 
-use hbs_core::internal::{make_room, zeroed};
-use hbs_core::{Compute, Error};
-use hbs_lanes::declassify;
+use hbs_core::Error;
+use hbs_core::internal::zeroed;
 
-use crate::hashes::Instance;
-use crate::key::SecretKey;
-use crate::work::{Meter, Progress, Sink};
-use crate::{Variant, checkpoints, table, tree};
+use crate::hashes::{Instance, Secrets};
+use crate::work::{Meter, wipe};
+use crate::{Params, Variant, checkpoints, tree};
 
-pub type Cache = Once<Kept>;
+/// The cache of one key. It is built at most once, by whoever first needs it.
+#[derive(Default)]
+pub struct Cache(Once<Kept>);
+
+impl Cache {
+    /// The bytes, if they have been built.
+    pub fn get(&self) -> Option<&[u8]> {
+        self.0.get().map(|kept| &kept.bytes[..])
+    }
+
+    /// Replaces the cache by bytes that `get` gave for the same key.
+    pub fn import(&mut self, params: Params, bytes: Vec<u8>) -> Result<(), Error> {
+        let kept = Kept::new(params, bytes);
+        Error::check_length("cache", params.cache_bytes() as usize, kept.bytes.len())?;
+        self.0 = kept.into();
+        Ok(())
+    }
+
+    /// The bytes, which are built on this thread alone if need be.
+    ///
+    /// Other signers wait for this build. They may be all the threads of rayon's pool, so it must
+    /// not wait for that pool in turn.
+    pub fn on_demand(&self, key: Secrets<'_>) -> Result<&[u8], Error> {
+        if let Some(bytes) = self.get() {
+            return Ok(bytes);
+        }
+        let Instance { params, compute, .. } = *key.instance;
+        let alone = Instance::new(params, compute.one_thread(), key.instance.public_seed());
+        let (room, key) = (Kept::room(params)?, Secrets { instance: &alone, ..key });
+        Ok(&self.0.get_or_init(|| room.build(key, &mut Meter::new(&mut |_, _| {}, 0))).bytes)
+    }
+
+    /// The bytes, which are built on threads if need be.
+    pub fn prepare(&self, key: Secrets<'_>, meter: &mut Meter<'_>) -> Result<&[u8], Error> {
+        if self.get().is_none() {
+            // If another thread was first, it made the same bytes.
+            _ = self.0.set(Kept::room(key.instance.params)?.build(key, meter));
+        }
+        self.on_demand(key)
+    }
+
+    /// How far `prepare` would advance its meter.
+    pub fn work_left(&self, params: Params) -> u64 {
+        match params.variant() {
+            _ if self.get().is_some() => 0,
+            Variant::Table | Variant::OneRow => 0,
+            Variant::Chain => 2 * params.entries(),
+            Variant::Merkle | Variant::Multi => params.entries(),
+        }
+    }
+}
 
 /// Checkpoints, which are as secret as the seed, or tree nodes, which are not worth wiping.
-pub struct Kept {
+struct Kept {
     bytes: Vec<u8>,
     secret: bool,
+}
+
+impl Kept {
+    fn new(params: Params, bytes: Vec<u8>) -> Self {
+        Self { bytes, secret: params.variant() == Variant::Chain }
+    }
+
+    fn room(params: Params) -> Result<Self, Error> {
+        Ok(Self::new(params, zeroed(params.cache_bytes() as usize)?))
+    }
+
+    fn build(mut self, key: Secrets<'_>, meter: &mut Meter<'_>) -> Self {
+        match key.instance.params.variant() {
+            Variant::Table | Variant::OneRow => {}
+            Variant::Chain => checkpoints::build(key, &mut self.bytes, meter),
+            Variant::Merkle | Variant::Multi => tree::build(key, &mut self.bytes, meter),
+        }
+        self
+    }
 }
 
 impl Drop for Kept {
@@ -28,122 +95,5 @@ impl Drop for Kept {
         if self.secret {
             wipe(&mut self.bytes);
         }
-    }
-}
-
-/// Zeroes a large buffer at the speed of `memset`.
-pub fn wipe(bytes: &mut [u8]) {
-    bytes.fill(0);
-    zeroize::optimization_barrier(bytes);
-}
-
-impl SecretKey {
-    /// Builds the cache of a chain or tree variant now, on threads, unless it is there already.
-    ///
-    /// If the system refuses the memory, the next call that needs the cache reports it.
-    pub fn prepare(&self, progress: Progress<'_>) {
-        _ = self.try_prepare(progress);
-    }
-
-    /// `prepare`, which reports a lack of memory itself.
-    #[doc(hidden)]
-    pub fn try_prepare(&self, progress: Progress<'_>) -> Result<(), Error> {
-        self.prepared(&mut Meter::new(progress, self.work_to_prepare())).map(drop)
-    }
-
-    /// Passes the public key to `sink`, within [`Params::keygen_memory_bytes`] of memory. This
-    /// also prepares the key.
-    ///
-    /// [`Params::keygen_memory_bytes`]: crate::Params::keygen_memory_bytes
-    pub fn write_public_key(&self, sink: Sink<'_>, progress: Progress<'_>) -> Result<(), Error> {
-        let params = self.params();
-        let entries = if params.variant().has_table() { params.entries() } else { 0 };
-        let meter = &mut Meter::new(progress, self.work_to_prepare() + entries);
-        sink(self.instance.public_seed())?;
-        let cache = self.prepared(meter)?;
-        if params.variant().has_table() {
-            return table::write(self, cache, sink, meter);
-        }
-        let mut root = tree::root(params, cache).to_vec();
-        declassify(&mut root);
-        sink(&root)
-    }
-
-    /// The public key in memory, if it fits the key's limits.
-    pub fn public_key(&self) -> Result<Vec<u8>, Error> {
-        let size = self.params().public_key_bytes();
-        if self.params().variant().has_table() {
-            self.limits.check_memory(size + self.params().keygen_memory_bytes())?;
-        }
-        let mut bytes = Vec::new();
-        make_room(&mut bytes, size as usize)?;
-        let mut keep = |piece: &[u8]| {
-            bytes.extend_from_slice(piece);
-            Ok(())
-        };
-        self.write_public_key(&mut keep, &mut |_, _| {})?;
-        Ok(bytes)
-    }
-
-    /// The cache, if the set has one and it is built. That of `HBSS-Chain` is **secret**.
-    #[doc(hidden)]
-    pub fn export_cache(&self) -> Option<&[u8]> {
-        self.cache.get().map(|kept| &kept.bytes[..]).filter(|bytes| !bytes.is_empty())
-    }
-
-    /// Takes bytes from `export_cache` that the caller has authenticated as this key's.
-    #[doc(hidden)]
-    pub fn import_cache(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
-        let kept = self.keep(bytes);
-        Error::check_length("cache", self.params().cache_bytes() as usize, kept.bytes.len())?;
-        self.cache = kept.into();
-        Ok(())
-    }
-
-    /// Other signers wait for this build. They may be all the threads of rayon's pool, so it must
-    /// not wait for that pool in turn.
-    pub(crate) fn cache_on_demand(&self) -> Result<&[u8], Error> {
-        if let Some(kept) = self.cache.get() {
-            return Ok(&kept.bytes);
-        }
-        let (room, alone) = (self.room()?, self.instance.compute.one_thread());
-        let build = || self.build(room, alone, &mut Meter::new(&mut |_, _| {}, 0));
-        Ok(&self.cache.get_or_init(build).bytes)
-    }
-
-    fn prepared(&self, meter: &mut Meter<'_>) -> Result<&[u8], Error> {
-        if self.cache.get().is_none() {
-            // If another thread was first, it made the same bytes.
-            _ = self.cache.set(self.build(self.room()?, self.instance.compute, meter));
-        }
-        self.cache_on_demand()
-    }
-
-    fn work_to_prepare(&self) -> u64 {
-        match self.params().variant() {
-            _ if self.cache.get().is_some() => 0,
-            Variant::Table | Variant::OneRow => 0,
-            Variant::Chain => 2 * self.params().entries(),
-            Variant::Merkle | Variant::Multi => self.params().entries(),
-        }
-    }
-
-    fn room(&self) -> Result<Kept, Error> {
-        Ok(self.keep(zeroed(self.params().cache_bytes() as usize)?))
-    }
-
-    fn build(&self, mut kept: Kept, compute: Compute, meter: &mut Meter<'_>) -> Kept {
-        let (params, seed) = (self.params(), self.secret_seed());
-        let instance = &Instance::new(params, compute, self.instance.public_seed());
-        match params.variant() {
-            Variant::Table | Variant::OneRow => {}
-            Variant::Chain => checkpoints::build(instance, seed, &mut kept.bytes, meter),
-            Variant::Merkle | Variant::Multi => tree::build(instance, seed, &mut kept.bytes, meter),
-        }
-        kept
-    }
-
-    fn keep(&self, bytes: Vec<u8>) -> Kept {
-        Kept { bytes, secret: self.params().variant() == Variant::Chain }
     }
 }

@@ -1,4 +1,4 @@
-//! The secrets of `HBSS-Chain`: one hash chain climbs the array, and one descends it.
+//! The secrets of `HBSS-Chain`: one walk of hashes climbs the array, and one descends it.
 //!
 //! ```text
 //! A(i) = T(UP,   0, i, A(i − 1))        A(−1) = SK.seed
@@ -6,18 +6,17 @@
 //! x(i) = A(i) ⊕ B(i)
 //! ```
 //!
-//! For each block of s entries the signer keeps the values with which the chains enter it: those
+//! For each block of s entries the signer keeps the values with which the walks enter it: those
 //! of A for all blocks, and then those of B.
 
-use hbs_core::internal::{Layer, Lock, Scheduler, Site};
+use hbs_core::internal::{Lock, Runner, Scheduler, Site};
 use hbs_lanes::{Cpu, Family, MAX_LANES, Secrecy, Visitor};
 use hbs_sha::{Sha256, Sha512};
 
-use crate::cache::wipe;
-use crate::hashes::{Instance, entry, run, tag};
-use crate::key::SecretKey;
+use crate::address::{DOWN, UP, entry};
+use crate::hashes::{Secrets, run};
 use crate::params::MAX_N;
-use crate::work::{Meter, in_pieces};
+use crate::work::{Meter, in_pieces, wipe};
 use crate::{Hash, Params};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,22 +29,22 @@ impl Way {
     const BOTH: [Self; 2] = [Self::Up, Self::Down];
 
     fn site(self) -> Site {
-        tag(if self == Self::Up { 3 } else { 4 })
+        if self == Self::Up { UP } else { DOWN }
     }
 
-    /// Which of `len` entries the chain is at, `steps` after the first that it meets.
+    /// Which of `len` entries the walk is at, `steps` after the first that it meets.
     fn place(self, steps: u64, len: u64) -> u32 {
         (if self == Self::Up { steps } else { len - 1 - steps }) as u32
     }
 
-    /// The checkpoints of this chain, from the block that holds `index` on.
+    /// The checkpoints of this walk, from the block that holds `index` on.
     fn checkpoints(self, params: Params, cache: &[u8], index: u32) -> &[u8] {
         let block = (u64::from(index) / params.s()) as usize;
         &cache[self as usize * (cache.len() / 2) + block * params.n()..]
     }
 }
 
-/// A hash that always picks its kernel of least latency, since a chain has nothing to fill lanes.
+/// A hash that always picks its kernel of least latency, since a walk has nothing to fill lanes.
 struct Serial<F>(F);
 
 impl<F: Family> Family for Serial<F> {
@@ -58,25 +57,26 @@ impl<F: Family> Family for Serial<F> {
     }
 }
 
-/// Walks both chains from end to end, on a thread each, and fills `cache`.
-pub fn build(instance: &Instance, secret_seed: &[u8], cache: &mut [u8], meter: &mut Meter<'_>) {
+/// Takes both walks from end to end, on a thread each, and fills `cache`.
+pub fn build(key: Secrets<'_>, cache: &mut [u8], meter: &mut Meter<'_>) {
+    let Secrets { instance, seed: secret_seed } = key;
     let params = instance.params;
     let (n, entries, s) = (params.n(), params.entries(), params.s());
-    let layer: Layer = match params.hash() {
-        Hash::Sha256 => |key, job| run::<32>(Serial(Sha256), Serial(Sha256), key, job),
-        Hash::Sha512 => |key, job| run::<64>(Serial(Sha512), Serial(Sha512), key, job),
+    let runner: Runner = match params.hash() {
+        Hash::Sha256 => |key, job| run::<32, _>(|| Serial(Sha256), key, job),
+        Hash::Sha512 => |key, job| run::<64, _>(|| Serial(Sha512), key, job),
     };
     let (meter, lap) = (Lock::new(meter), entries.min(1 << 16));
-    in_pieces(instance.compute, cache, cache.len() / 2, |chain, checkpoints| {
-        let way = Way::BOTH[chain];
-        instance.engine_over(layer, Some(secret_seed)).run(&mut |scheduler| {
-            let (hash, value) = (scheduler.chain_hash(), &mut [0; MAX_N][..n]);
+    in_pieces(instance.compute, cache, cache.len() / 2, |walk, checkpoints| {
+        let way = Way::BOTH[walk];
+        instance.engine_over(runner, Some(secret_seed)).run(&mut |scheduler| {
+            let (hash, value) = (scheduler.value_hash(), &mut [0; MAX_N][..n]);
             hash.locate(&[way.site()]);
             value.copy_from_slice(secret_seed);
             for steps in 0..entries {
                 let index = way.place(steps, entries);
                 hash.load(0, entry(index), value);
-                hash.step(1);
+                hash.f(1);
                 hash.store(0, value);
                 if steps & (s - 1) == 0 {
                     let block = (u64::from(index) >> s.ilog2()) as usize;
@@ -113,7 +113,7 @@ pub fn blocks(
             for steps in 0..params.s() {
                 let place = way.place(steps, params.s());
                 if steps > 0 {
-                    scheduler.hash_each(&[way.site()], |block| entry(start(block) + place), values);
+                    scheduler.f_each(&[way.site()], |block| entry(start(block) + place), values);
                 }
                 for (block, value) in values.chunks_exact(n).enumerate() {
                     xor(&mut out[(block * s + place as usize) * n..][..n], value);
@@ -128,8 +128,9 @@ pub fn blocks(
 ///
 /// A lane climbs from the start of its block to its position, and then descends to it from the end.
 /// That is s − 1 calls wherever the position lies, so no lane waits.
-pub fn open(key: &SecretKey, cache: &[u8], positions: &[u32], secrets: &mut [u8]) {
-    let (params, n, s) = (key.params(), key.params().n(), key.params().s());
+pub fn open(key: Secrets<'_>, cache: &[u8], positions: &[u32], secrets: &mut [u8]) {
+    let params = key.instance.params;
+    let (n, s) = (params.n(), params.s());
     let checkpoint = |way: Way, p| &way.checkpoints(params, cache, p)[..n];
     // A short walk is not worth waking a thread.
     let piece = if s < 32 { positions.len() } else { MAX_LANES };
@@ -155,7 +156,7 @@ pub fn open(key: &SecretKey, cache: &[u8], positions: &[u32], secrets: &mut [u8]
                         at[lane] = at[lane].wrapping_add_signed(if at[lane] < p { 1 } else { -1 });
                     }
                     if steps + 1 < s {
-                        scheduler.hash_each(&sites, |lane| entry(at[lane]), values);
+                        scheduler.f_each(&sites, |lane| entry(at[lane]), values);
                     }
                 }
                 xor(secrets, values);

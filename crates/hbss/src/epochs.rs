@@ -8,7 +8,7 @@
 
 use alloc::vec::Vec;
 
-use hbs_core::internal::layers::messages;
+use hbs_core::internal::constructions::messages;
 use hbs_core::internal::{scrub_after, with_seed};
 use hbs_core::{Error, Message, Options};
 use sha2::{Digest, Sha512};
@@ -33,7 +33,7 @@ pub fn statement(epoch: u32, public_key: Sha512) -> Vec<u8> {
 /// [`ExtendingSigner`](crate::dynamic::ExtendingSigner) does so by itself.
 #[derive(Debug)]
 pub struct Epochs {
-    /// Never signs, and so never has a cache.
+    /// This copy of the first key never signs, and so never has a cache.
     pub(crate) origin: SecretKey,
     epoch: u32,
     current: SecretKey,

@@ -6,11 +6,12 @@
 //! ```
 
 use hbs_core::Compute;
-use hbs_core::internal::layers::formats::{Format, Seed};
-use hbs_core::internal::{Engine, Job, Key, Kind, Layer, Position, Site, layers};
+use hbs_core::internal::constructions::{Kernels, sphincs};
+use hbs_core::internal::{Engine, Job, Key, Runner};
 use hbs_lanes::{Family, declassify};
 use hbs_sha::{Sha256, Sha512};
 
+use crate::address::{COMMIT, Tweak, entry};
 use crate::params::MAX_N;
 use crate::{Hash, Params};
 
@@ -34,43 +35,9 @@ impl Domain {
     }
 }
 
-/// A site of HBSS is a tag alone. Tag 0 makes the secrets that `COMMIT` hashes.
-pub const fn tag(tag: u8) -> Site {
-    Site { tree: 0, leaf: 0, layer: tag, kind: Kind::Fors }
-}
-pub const COMMIT: Site = tag(1);
-pub const NODE: Site = tag(2);
-
-/// The position of every call but those of `NODE`.
-#[inline(always)]
-pub const fn entry(index: u32) -> Position {
-    Position(0, index)
-}
-
-/// T has the shape of a SHA-2 call of SPHINCS+, with a shorter address.
-struct Tweak;
-
-impl Format for Tweak {
-    const SEED: Seed = Seed::Padded;
-    const SITE: usize = 1;
-    const POSITION: usize = 7;
-
-    #[inline(always)]
-    fn site(site: Site) -> [u8; 24] {
-        let mut bytes = [0; 24];
-        bytes[0] = if site.kind == Kind::ForsSecret { 0 } else { site.layer };
-        bytes
-    }
-
-    #[inline(always)]
-    fn position(Position(z, i): Position) -> [u8; 8] {
-        (u64::from(z) << 56 | u64::from(i) << 8).to_be_bytes()
-    }
-}
-
-/// Runs `job` over T, with `leaves` for calls on one value and `nodes` for calls on two.
-pub fn run<const N: usize>(leaves: impl Family, nodes: impl Family, key: &Key<'_>, job: Job<'_>) {
-    layers::sphincs::run::<Tweak, N>((&leaves, &nodes), false, key, job);
+/// Runs `job` over T, by the kernels that `hash` gives.
+pub fn run<const N: usize, F: Family>(hash: fn() -> F, key: &Key<'_>, job: Job<'_>) {
+    sphincs::run::<Tweak, N>(&Kernels { values: hash(), nodes: hash() }, false, key, job);
 }
 
 /// The public values that every hash of one key is bound to, and the kernels to use.
@@ -97,19 +64,39 @@ impl Instance {
 
     /// T on the widest kernels.
     pub fn engine<'a>(&'a self, secret_seed: Option<&'a [u8]>) -> Engine<'a> {
-        let layer: Layer = match self.params.hash() {
-            Hash::Sha256 => |key, job| run::<32>(Sha256, Sha256, key, job),
-            Hash::Sha512 => |key, job| run::<64>(Sha512, Sha512, key, job),
+        let runner: Runner = match self.params.hash() {
+            Hash::Sha256 => |key, job| run::<32, _>(|| Sha256, key, job),
+            Hash::Sha512 => |key, job| run::<64, _>(|| Sha512, key, job),
         };
-        self.engine_over(layer, secret_seed)
+        self.engine_over(runner, secret_seed)
     }
 
-    pub fn engine_over<'a>(&'a self, layer: Layer, secret_seed: Option<&'a [u8]>) -> Engine<'a> {
+    pub fn engine_over<'a>(&'a self, runner: Runner, secret_seed: Option<&'a [u8]>) -> Engine<'a> {
         Engine::new(
-            layer,
+            runner,
             self.compute,
             &self.prefix[..DOMAIN_BYTES + self.params.n()],
             secret_seed,
         )
+    }
+}
+
+/// An instance with SK.seed, from which all the secrets of a key follow.
+#[derive(Clone, Copy)]
+pub struct Secrets<'a> {
+    pub instance: &'a Instance,
+    pub seed: &'a [u8],
+}
+
+impl<'a> Secrets<'a> {
+    /// T on the widest kernels, able to derive secrets.
+    pub fn engine(self) -> Engine<'a> {
+        self.instance.engine(Some(self.seed))
+    }
+
+    /// Writes the secrets at `positions`, in any variant but `HBSS-Chain`.
+    pub fn derive(self, positions: &[u32], secrets: &mut [u8]) {
+        let position = |j: usize| entry(positions[j]);
+        self.engine().run(&mut |scheduler| scheduler.secrets(COMMIT, position, 0, secrets));
     }
 }

@@ -2,13 +2,13 @@
 
 use core::fmt;
 
-use hbs_core::internal::{Engine, from_rng, with_seed};
+use hbs_core::internal::{from_rng, with_seed};
 use hbs_core::rand_core::TryCryptoRng;
 use hbs_core::{Compute, Error, Message, Options};
 use hbs_lanes::declassify;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use crate::hashes::{COMMIT, Domain, Instance, entry};
+use crate::hashes::{Domain, Instance, Secrets};
 use crate::params::MAX_N;
 use crate::positions::{Positions, Request};
 use crate::{Limits, Params, Variant, paths};
@@ -28,7 +28,7 @@ use crate::{checkpoints, tree};
 pub struct SecretKey {
     pub(crate) instance: Instance,
     /// `SK.seed ‖ SK.prf ‖ PK.seed` is the first 3n bytes.
-    /// On the heap where there is one, so that moving the key leaves no copy.
+    /// They are on the heap where there is one, so that moving the key leaves no copy.
     #[cfg(feature = "alloc")]
     seed: Zeroizing<Vec<u8>>,
     #[cfg(not(feature = "alloc"))]
@@ -80,7 +80,7 @@ impl SecretKey {
             #[cfg(feature = "alloc")]
             limits,
             #[cfg(feature = "alloc")]
-            cache: Cache::new(),
+            cache: Cache::default(),
         };
         key.seed[..3 * n].copy_from_slice(seed);
         Ok(key)
@@ -127,12 +127,14 @@ impl SecretKey {
         self.reveal(&self.request(Domain::Message, &mut message)?, buffer)
     }
 
-    pub(crate) fn secret_seed(&self) -> &[u8] {
-        &self.seed[..self.params().n()]
+    pub(crate) fn secrets(&self) -> Secrets<'_> {
+        Secrets { instance: &self.instance, seed: &self.seed[..self.params().n()] }
     }
 
-    pub(crate) fn engine(&self) -> Engine<'_> {
-        self.instance.engine(Some(self.secret_seed()))
+    /// The cache, which is built on this thread if it is not there yet.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn cache_on_demand(&self) -> Result<&[u8], Error> {
+        self.cache.on_demand(self.secrets())
     }
 
     /// The half of signing that reads the message, and that reveals nothing.
@@ -169,21 +171,15 @@ impl SecretKey {
         r.copy_from_slice(&request.r[..n]);
         match params.variant() {
             #[cfg(feature = "alloc")]
-            Variant::Chain => checkpoints::open(self, cache, positions, body),
+            Variant::Chain => checkpoints::open(self.secrets(), cache, positions, body),
             #[cfg(feature = "alloc")]
-            Variant::Merkle | Variant::Multi => {
-                tree::open(self, cache, positions, body);
-            }
-            _ => self.derive(positions, body),
+            Variant::Merkle => tree::open_full_paths(self.secrets(), cache, positions, body),
+            #[cfg(feature = "alloc")]
+            Variant::Multi => tree::open_merged_paths(self.secrets(), cache, positions, body),
+            _ => self.secrets().derive(positions, body),
         }
         declassify(body);
         Ok(len)
-    }
-
-    /// The secrets at `positions`, in any variant but `HBSS-Chain`.
-    pub(crate) fn derive(&self, positions: &[u32], secrets: &mut [u8]) {
-        let position = |j: usize| entry(positions[j]);
-        self.engine().run(&mut |scheduler| scheduler.secrets(COMMIT, position, 0, secrets));
     }
 }
 

@@ -39,6 +39,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod address;
 #[cfg(feature = "alloc")]
 mod auditor;
 #[cfg(feature = "alloc")]
@@ -47,8 +48,6 @@ mod budget;
 mod cache;
 mod capacity;
 #[cfg(feature = "alloc")]
-mod chain;
-#[cfg(feature = "alloc")]
 mod checkpoints;
 #[cfg(feature = "alloc")]
 mod epochs;
@@ -56,6 +55,10 @@ mod epochs;
 mod extending;
 mod hashes;
 mod key;
+#[cfg(feature = "alloc")]
+mod key_chain;
+#[cfg(feature = "alloc")]
+mod keygen;
 mod limits;
 #[cfg(feature = "alloc")]
 mod monitor;
@@ -64,6 +67,8 @@ mod params;
 mod paths;
 mod positions;
 mod read_at;
+#[cfg(feature = "serde")]
+mod serde;
 mod sets;
 #[cfg(feature = "alloc")]
 mod table;
@@ -79,7 +84,10 @@ pub use hbs_core::{Signature, state};
 #[cfg(feature = "alloc")]
 pub use typed::BudgetedKey;
 
-pub use hbs_core::{Backend, Compute, Cpu, Error, Message, Options, Pieces, rand_core, signature};
+pub use hbs_core::{
+    Backend, Compute, Cpu, Error, Message, NamedSet, Options, Pieces, SliceVerifier, rand_core,
+    signature,
+};
 #[cfg(feature = "std")]
 pub use hbs_core::{Reader, Stream};
 pub use limits::Limits;
@@ -112,9 +120,9 @@ pub mod dynamic {
     #[cfg(feature = "alloc")]
     pub use crate::budget::BudgetedSigner;
     #[cfg(feature = "alloc")]
-    pub use crate::chain::Chain;
-    #[cfg(feature = "alloc")]
     pub use crate::extending::{ExtendingSigner, LinkStore};
+    #[cfg(feature = "alloc")]
+    pub use crate::key_chain::Chain;
     #[cfg(feature = "alloc")]
     pub use crate::monitor::Monitor;
     #[cfg(feature = "alloc")]

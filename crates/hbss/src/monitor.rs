@@ -6,8 +6,8 @@ use core::fmt;
 use hbs_core::internal::zeroed;
 use hbs_core::{Error, Message, Options};
 
-use crate::chain::Chain;
 use crate::hashes::{Domain, Instance};
+use crate::key_chain::Chain;
 use crate::positions::{Digest, Positions};
 use crate::verify::PublicKey;
 use crate::{Limits, ReadAt};
@@ -23,7 +23,7 @@ pub struct Monitor {
     instance: Instance,
     limits: Limits,
     limit: u64,
-    /// For epoch 0, and for each epoch whose link was accepted.
+    /// There is one for epoch 0, and one for each epoch whose link was accepted.
     loads: Vec<Load>,
 }
 

@@ -6,6 +6,7 @@ use core::str::{FromStr, Split};
 
 use hbs_core::Error;
 
+use crate::params::Choices;
 use crate::{Hash, Params, Variant};
 
 const GRAMMAR: Error = Error::InvalidParameters(
@@ -49,7 +50,8 @@ impl FromStr for Params {
         if parts.next().is_some() {
             return Err(GRAMMAR);
         }
-        Self::checked((variant, hash), (log_m, k), step, subtree).map_err(Error::InvalidParameters)
+        Self::checked(Choices { variant, hash, log_m, k, step, subtree })
+            .map_err(Error::InvalidParameters)
     }
 }
 
@@ -68,20 +70,65 @@ fn number<T: FromStr>(letter: char, parts: &mut Peekable<Split<char>>) -> Result
     digits.parse().ok().filter(|_| plain).map(Some).ok_or(GRAMMAR)
 }
 
+/// The shortest name of a set, in a form that a constant can hold.
+pub struct Name {
+    /// The longest name, `HBSS-Chain-SHA256-m31-k1024-s4294967296`, has 39 bytes.
+    bytes: [u8; 40],
+    len: usize,
+}
+
+impl Name {
+    pub const fn of(params: Params) -> Self {
+        let mut name = Self { bytes: [0; 40], len: 0 };
+        name.push(params.variant().name());
+        name.push("-");
+        name.push(params.hash().name());
+        name.push_part("-m", params.log_m() as u64);
+        if params.k() != Params::DEFAULT_K {
+            name.push_part("-k", params.k() as u64);
+        }
+        if let Some(step @ 2..) = params.step() {
+            name.push_part("-s", step);
+        }
+        if let Some(t) = params.subtree()
+            && t != params.default_subtree()
+        {
+            name.push_part("-t", t as u64);
+        }
+        name
+    }
+
+    pub const fn as_str(&self) -> &str {
+        match str::from_utf8(self.bytes.split_at(self.len).0) {
+            Ok(name) => name,
+            Err(_) => panic!("a name is ASCII"),
+        }
+    }
+
+    const fn push(&mut self, text: &str) {
+        let room = self.bytes.split_at_mut(self.len).1;
+        room.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+        self.len += text.len();
+    }
+
+    const fn push_part(&mut self, letter: &str, number: u64) {
+        self.push(letter);
+        self.push_decimal(number);
+    }
+
+    const fn push_decimal(&mut self, number: u64) {
+        if number >= 10 {
+            self.push_decimal(number / 10);
+        }
+        self.bytes[self.len] = b'0' + (number % 10) as u8;
+        self.len += 1;
+    }
+}
+
 /// The shortest name: parts that have their default are left out.
 impl fmt::Display for Params {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}-m{}", self.variant().name(), self.hash().name(), self.log_m())?;
-        if self.k() != Self::DEFAULT_K {
-            write!(f, "-k{}", self.k())?;
-        }
-        if let Some(step @ 2..) = self.step() {
-            write!(f, "-s{step}")?;
-        }
-        match self.subtree() {
-            Some(t) if t != self.default_subtree() => write!(f, "-t{t}"),
-            _ => Ok(()),
-        }
+        f.write_str(Name::of(*self).as_str())
     }
 }
 

@@ -1,7 +1,7 @@
 //! A parameter set as a value, and the sizes that follow from it.
 
 use hbs_core::Error;
-use hbs_core::internal::Pyramid;
+use hbs_core::internal::tree_bytes;
 
 /// The most positions in a signature.
 pub(crate) const MAX_K: usize = 1024;
@@ -64,16 +64,22 @@ pub struct Params {
     subtree: u32,
 }
 
+/// The parts of a set's name, before they are checked.
+pub(crate) struct Choices {
+    pub variant: Variant,
+    pub hash: Hash,
+    pub log_m: u32,
+    pub k: u32,
+    pub step: Option<u64>,
+    pub subtree: Option<u32>,
+}
+
 impl Params {
     pub(crate) const DEFAULT_K: u32 = 512;
 
     /// The set, or the rule that it breaks.
-    pub(crate) const fn checked(
-        (variant, hash): (Variant, Hash),
-        (log_m, k): (u32, u32),
-        step: Option<u64>,
-        subtree: Option<u32>,
-    ) -> Result<Self, &'static str> {
+    pub(crate) const fn checked(choices: Choices) -> Result<Self, &'static str> {
+        let Choices { variant, hash, log_m, k, step, subtree } = choices;
         if log_m < 1 || log_m > 31 {
             return Err("an HBSS set has m1 to m31");
         }
@@ -102,7 +108,8 @@ impl Params {
 
     /// The set with 2^`log_m` columns, 1 to 31, and `k` positions, 1 to 1024.
     pub fn new(variant: Variant, hash: Hash, log_m: u32, k: u32) -> Result<Self, Error> {
-        Self::checked((variant, hash), (log_m, k), None, None).map_err(Error::InvalidParameters)
+        Self::checked(Choices { variant, hash, log_m, k, step: None, subtree: None })
+            .map_err(Error::InvalidParameters)
     }
 
     /// How secrets are made and opened.
@@ -142,8 +149,8 @@ impl Params {
         1 << self.height()
     }
 
-    /// Equal for two sets just when they have the same keys and signatures: the variant's code,
-    /// the bytes of a value, `log_m`, and k in two big-endian bytes.
+    /// These bytes are equal for two sets just when they have the same keys and signatures:
+    /// the variant's code, the bytes of a value, `log_m`, and k in two big-endian bytes.
     pub const fn identity(self) -> [u8; 5] {
         let [high, low] = (self.k as u16).to_be_bytes();
         [self.variant as u8, self.hash as u8, self.log_m as u8, high, low]
@@ -179,7 +186,7 @@ impl Params {
         match self.variant {
             Variant::Table | Variant::OneRow => 0,
             Variant::Chain => self.values(2 * self.entries() / self.s()),
-            _ => Pyramid::size(self.n(), self.height() - self.subtree),
+            _ => tree_bytes(self.n(), self.height() - self.subtree),
         }
     }
 

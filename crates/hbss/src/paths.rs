@@ -2,7 +2,8 @@
 
 use hbs_core::internal::{Opening, Position, Scheduler, with_scratch};
 
-use crate::hashes::{COMMIT, Instance, NODE, entry};
+use crate::address::{COMMIT, NODE, entry};
+use crate::hashes::Instance;
 use crate::params::MAX_K;
 use crate::positions::Positions;
 use crate::{Params, Variant};
@@ -46,7 +47,7 @@ fn merged_paths(
     }
     let (secrets, proof) = body.split_at(n * known.len());
     values[..secrets.len()].copy_from_slice(secrets);
-    scheduler.hash_each(&[COMMIT], |j| entry(known[j]), &mut values[..secrets.len()]);
+    scheduler.f_each(&[COMMIT], |j| entry(known[j]), &mut values[..secrets.len()]);
     let mut proof = proof.chunks_exact(n);
     for z in 0..params.height() {
         let sibling = |_, paired: bool| if paired { None } else { proof.next() };
@@ -78,7 +79,7 @@ fn full_paths(
         known[slot] = positions[usize::from(followed[slot])];
         value.copy_from_slice(&opening(followed[slot])[..n]);
     }
-    scheduler.hash_each(&[COMMIT], |slot| entry(known[slot]), values);
+    scheduler.f_each(&[COMMIT], |slot| entry(known[slot]), values);
 
     // Below the level of 4k nodes, too few paths meet to be worth looking for.
     let apart = h.saturating_sub(count.ilog2() + 2);
@@ -129,12 +130,17 @@ fn lift<'s>(
             let other = given.unwrap_or_else(|| &values[(slot + 1) * n..][..n]);
             // Indexing spares a branch that cannot be predicted.
             let (pair, side) = ([own, other], (index & 1) as usize);
-            hash.load(parents - first, Position(z + 1, index / 2), pair[side], pair[1 - side]);
+            hash.load(
+                parents - first,
+                Position::node(z + 1, index / 2),
+                pair[side],
+                pair[1 - side],
+            );
             known[parents] = index / 2;
             slot += if given.is_some() { 1 } else { 2 };
             parents += 1;
         }
-        hash.join();
+        hash.h();
         hash.store(&mut values[first * n..parents * n]);
     }
     parents

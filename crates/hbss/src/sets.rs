@@ -2,8 +2,11 @@
 
 use core::marker::PhantomData;
 
+use hbs_core::NamedSet;
 use hbs_core::internal::SignatureLengths;
 
+use crate::name::Name;
+use crate::params::Choices;
 use crate::verify::is_possible_length;
 use crate::{Hash, Params, Variant};
 
@@ -27,7 +30,7 @@ pub trait HashChoice: Sealed + 'static {
 /// use hbss::{Hbss, Set, Sha256};
 /// let too_wide = Hbss::<Sha256, 32>::PARAMS;
 /// ```
-pub trait Set: Sealed + SignatureLengths + 'static {
+pub trait Set: Sealed + NamedSet + SignatureLengths + 'static {
     /// The same as a value, which has the sizes and the capacity.
     const PARAMS: Params;
 }
@@ -55,18 +58,26 @@ hashes! {
     Sha512
 }
 
-/// Stands for the default subtree height, which depends on `LOG_M`.
+/// This stands for the default subtree height, which depends on `LOG_M`.
 const AUTOMATIC: u32 = u32::MAX;
 
 const fn chosen(subtree: u32) -> Option<u32> {
     if subtree == AUTOMATIC { None } else { Some(subtree) }
 }
 
+/// In a constant, a broken rule is an error at compile time.
+const fn valid(choices: Choices) -> Params {
+    match Params::checked(choices) {
+        Ok(params) => params,
+        Err(rule) => panic!("{}", rule),
+    }
+}
+
 macro_rules! variants {
     ($(
         $(#[$doc:meta])*
         $name:ident $(<$extra:ident: $type:ty = $default:tt>)?
-            = $variant:ident($step:expr, $subtree:expr);
+            { variant: $variant:ident, step: $step:expr, subtree: $subtree:expr }
     )*) => {$(
         $(#[$doc])*
         #[derive(Debug)]
@@ -80,11 +91,20 @@ macro_rules! variants {
         impl<H: HashChoice, const LOG_M: u32, const K: u32 $(, const $extra: $type)?> Set
             for $name<H, LOG_M, K $(, $extra)?>
         {
-            const PARAMS: Params =
-                match Params::checked((Variant::$variant, H::HASH), (LOG_M, K), $step, $subtree) {
-                    Ok(params) => params,
-                    Err(rule) => panic!("{}", rule),
-                };
+            const PARAMS: Params = valid(Choices {
+                variant: Variant::$variant,
+                hash: H::HASH,
+                log_m: LOG_M,
+                k: K,
+                step: $step,
+                subtree: $subtree,
+            });
+        }
+
+        impl<H: HashChoice, const LOG_M: u32, const K: u32 $(, const $extra: $type)?> NamedSet
+            for $name<H, LOG_M, K $(, $extra)?>
+        {
+            const NAME: &'static str = const { &Name::of(Self::PARAMS) }.as_str();
         }
 
         impl<H: HashChoice, const LOG_M: u32, const K: u32 $(, const $extra: $type)?> SignatureLengths
@@ -98,23 +118,23 @@ macro_rules! variants {
 }
 variants! {
     /// `HBSS`: a table of 2^(`LOG_M` + 1) entries, of which a signature opens `K`.
-    Hbss = Table(None, None);
+    Hbss { variant: Table, step: None, subtree: None }
     /// `HBSS1D`: a table of 2^`LOG_M` entries.
-    Hbss1d = OneRow(None, None);
+    Hbss1d { variant: OneRow, step: None, subtree: None }
     /// `HBSS-Chain`: a table over two hash chains, with a checkpoint every `S` entries.
-    HbssChain<S: u64 = 1> = Chain(Some(S), None);
+    HbssChain<S: u64 = 1> { variant: Chain, step: Some(S), subtree: None }
     /// `HBSS-Merkle`: a tree with full paths. The signer keeps the levels from height `T` upward,
     /// by default at most 23 of them.
-    HbssMerkle<T: u32 = AUTOMATIC> = Merkle(None, chosen(T));
+    HbssMerkle<T: u32 = AUTOMATIC> { variant: Merkle, step: None, subtree: chosen(T) }
     /// `HBSS-Multi`: a tree with merged paths. `T` is as in [`HbssMerkle`].
-    HbssMulti<T: u32 = AUTOMATIC> = Multi(None, chosen(T));
+    HbssMulti<T: u32 = AUTOMATIC> { variant: Multi, step: None, subtree: chosen(T) }
 }
 
 impl<H: HashChoice, const M: u32, const K: u32, const T: u32> TreeSet for HbssMerkle<H, M, K, T> {}
 impl<H: HashChoice, const M: u32, const K: u32, const T: u32> TreeSet for HbssMulti<H, M, K, T> {}
 
 macro_rules! named {
-    ($($alias:ident = $set:ty, $name:literal, $capacity:literal;)*) => {
+    ($($alias:ident = $set:ty { name: $name:literal, capacity: $capacity:literal })*) => {
         $(
             #[doc = concat!("`", $name, "`: 256 bits for ", $capacity, " signatures.")]
             pub type $alias = $set;
@@ -128,6 +148,7 @@ macro_rules! named {
         #[test]
         fn aliases_are_as_documented() {
             $(
+                assert_eq!(<$alias>::NAME, $name);
                 assert_eq!($name.parse().ok(), Some(<$alias>::PARAMS));
                 assert_eq!(<$alias>::PARAMS.capacity(256), $capacity);
             )*
@@ -135,20 +156,20 @@ macro_rules! named {
     };
 }
 named! {
-    HbssSha256M16 = Hbss<Sha256, 16>, "HBSS-SHA256-m16", 313;
-    HbssSha512M16 = Hbss<Sha512, 16>, "HBSS-SHA512-m16", 313;
-    Hbss1dSha256M17 = Hbss1d<Sha256, 17>, "HBSS1D-SHA256-m17", 313;
-    Hbss1dSha512M17K1024 = Hbss1d<Sha512, 17, 1024>, "HBSS1D-SHA512-m17-k1024", 234;
-    HbssChainSha256M16S4 = HbssChain<Sha256, 16, 512, 4>, "HBSS-Chain-SHA256-m16-s4", 313;
-    HbssMerkleSha256M16 = HbssMerkle<Sha256, 16>, "HBSS-Merkle-SHA256-m16", 313;
-    HbssMultiSha256M16 = HbssMulti<Sha256, 16>, "HBSS-Multi-SHA256-m16", 313;
-    HbssSha256M20 = Hbss<Sha256, 20>, "HBSS-SHA256-m20", 5_029;
-    HbssChainSha256M20S4 = HbssChain<Sha256, 20, 512, 4>, "HBSS-Chain-SHA256-m20-s4", 5_029;
-    HbssMerkleSha256M20 = HbssMerkle<Sha256, 20>, "HBSS-Merkle-SHA256-m20", 5_029;
-    HbssMultiSha256M20 = HbssMulti<Sha256, 20>, "HBSS-Multi-SHA256-m20", 5_029;
-    HbssSha256M29 = Hbss<Sha256, 29>, "HBSS-SHA256-m29", 2_575_191;
-    HbssChainSha256M29S4 = HbssChain<Sha256, 29, 512, 4>, "HBSS-Chain-SHA256-m29-s4", 2_575_191;
-    HbssMerkleSha256M29 = HbssMerkle<Sha256, 29>, "HBSS-Merkle-SHA256-m29", 2_575_191;
-    HbssMultiSha256M29 = HbssMulti<Sha256, 29>, "HBSS-Multi-SHA256-m29", 2_575_191;
-    Hbss1dSha512M31K1024 = Hbss1d<Sha512, 31, 1024>, "HBSS1D-SHA512-m31-k1024", 3_854_983;
+    HbssSha256M16 = Hbss<Sha256, 16> { name: "HBSS-SHA256-m16", capacity: 313 }
+    HbssSha512M16 = Hbss<Sha512, 16> { name: "HBSS-SHA512-m16", capacity: 313 }
+    Hbss1dSha256M17 = Hbss1d<Sha256, 17> { name: "HBSS1D-SHA256-m17", capacity: 313 }
+    Hbss1dSha512M17K1024 = Hbss1d<Sha512, 17, 1024> { name: "HBSS1D-SHA512-m17-k1024", capacity: 234 }
+    HbssChainSha256M16S4 = HbssChain<Sha256, 16, 512, 4> { name: "HBSS-Chain-SHA256-m16-s4", capacity: 313 }
+    HbssMerkleSha256M16 = HbssMerkle<Sha256, 16> { name: "HBSS-Merkle-SHA256-m16", capacity: 313 }
+    HbssMultiSha256M16 = HbssMulti<Sha256, 16> { name: "HBSS-Multi-SHA256-m16", capacity: 313 }
+    HbssSha256M20 = Hbss<Sha256, 20> { name: "HBSS-SHA256-m20", capacity: 5_029 }
+    HbssChainSha256M20S4 = HbssChain<Sha256, 20, 512, 4> { name: "HBSS-Chain-SHA256-m20-s4", capacity: 5_029 }
+    HbssMerkleSha256M20 = HbssMerkle<Sha256, 20> { name: "HBSS-Merkle-SHA256-m20", capacity: 5_029 }
+    HbssMultiSha256M20 = HbssMulti<Sha256, 20> { name: "HBSS-Multi-SHA256-m20", capacity: 5_029 }
+    HbssSha256M29 = Hbss<Sha256, 29> { name: "HBSS-SHA256-m29", capacity: 2_575_191 }
+    HbssChainSha256M29S4 = HbssChain<Sha256, 29, 512, 4> { name: "HBSS-Chain-SHA256-m29-s4", capacity: 2_575_191 }
+    HbssMerkleSha256M29 = HbssMerkle<Sha256, 29> { name: "HBSS-Merkle-SHA256-m29", capacity: 2_575_191 }
+    HbssMultiSha256M29 = HbssMulti<Sha256, 29> { name: "HBSS-Multi-SHA256-m29", capacity: 2_575_191 }
+    Hbss1dSha512M31K1024 = Hbss1d<Sha512, 31, 1024> { name: "HBSS1D-SHA512-m31-k1024", capacity: 3_854_983 }
 }

@@ -4,21 +4,21 @@ use hbs_core::Error;
 use hbs_core::internal::zeroed;
 use hbs_lanes::declassify;
 
-use crate::hashes::{COMMIT, entry};
-use crate::key::SecretKey;
+use crate::address::{COMMIT, entry};
+use crate::hashes::Secrets;
 use crate::work::{Meter, Sink, in_pieces, overlap};
 use crate::{Variant, checkpoints};
 
 /// Passes the table to `sink`. While one stretch of it is written, threads make the next.
 pub fn write(
-    key: &SecretKey,
+    key: Secrets<'_>,
     cache: &[u8],
     sink: Sink<'_>,
     meter: &mut Meter<'_>,
 ) -> Result<(), Error> {
-    let (params, compute) = (key.params(), key.instance.compute);
+    let (params, compute) = (key.instance.params, key.instance.compute);
     let (n, stretch) = (params.n(), params.stretch());
-    // Enough to repay setting up the kernels, and for a chain to have a block for each of 16 lanes.
+    // A piece repays setting up the kernels, and gives `HBSS-Chain` a block for each of 16 lanes.
     let piece = (16 * params.s()).max(1 << 11).min(stretch) as usize;
     let make = |first: u64, out: &mut [u8]| {
         in_pieces(compute, out, piece * n, |i, out| {
@@ -37,12 +37,12 @@ pub fn write(
 }
 
 /// Fills `out` with the commitments from entry `first` on.
-fn commitments(key: &SecretKey, cache: &[u8], first: u32, out: &mut [u8]) {
+fn commitments(key: Secrets<'_>, cache: &[u8], first: u32, out: &mut [u8]) {
     let position = |i: usize| entry(first + i as u32);
     key.engine().run(&mut |scheduler| {
-        if key.params().variant() == Variant::Chain {
-            checkpoints::blocks(key.params(), scheduler, cache, first, out);
-            scheduler.hash_each(&[COMMIT], position, out);
+        if key.instance.params.variant() == Variant::Chain {
+            checkpoints::blocks(key.instance.params, scheduler, cache, first, out);
+            scheduler.f_each(&[COMMIT], position, out);
         } else {
             scheduler.secrets(COMMIT, position, 1, out);
         }

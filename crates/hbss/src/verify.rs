@@ -4,7 +4,8 @@ use core::fmt;
 
 use hbs_core::{Compute, Error, Message, Options};
 
-use crate::hashes::{COMMIT, Domain, Instance, entry};
+use crate::address::{COMMIT, entry};
+use crate::hashes::{Domain, Instance};
 use crate::params::MAX_N;
 use crate::positions::{Digest, Positions, digest};
 use crate::{Params, ReadAt, Variant, paths};
@@ -132,7 +133,7 @@ fn opens_table(
             let gather = if n == 32 { gather::<32> } else { gather::<64> };
             gather(key, positions, published)?;
             made.copy_from_slice(secrets);
-            scheduler.hash_each(&[COMMIT], |j| entry(positions[j]), made);
+            scheduler.f_each(&[COMMIT], |j| entry(positions[j]), made);
             Ok(valid && made == published)
         });
     });

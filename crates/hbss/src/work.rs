@@ -2,10 +2,11 @@
 
 use hbs_core::{Compute, Error};
 
-/// Told now and then how much of a job is done, and how much there is in all. The unit is its own.
+/// A function that is told now and then how much of a job is done, and how much there is in all.
+/// Each job has its own unit.
 pub type Progress<'a> = &'a mut (dyn FnMut(u64, u64) + Send);
 
-/// Takes bytes in order, a piece at a time. An error from it stops the job.
+/// A function that takes bytes in order, a piece at a time. An error from it stops the job.
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
 
 /// Adds up the parts of a job for a `Progress`.
@@ -68,4 +69,10 @@ pub fn overlap(
         });
     }
     here().map(|()| fill(out))
+}
+
+/// Zeroes a large buffer at the speed of `memset`.
+pub fn wipe(bytes: &mut [u8]) {
+    bytes.fill(0);
+    zeroize::optimization_barrier(bytes);
 }

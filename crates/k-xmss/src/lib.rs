@@ -26,39 +26,92 @@
 #![forbid(unsafe_code)]
 
 use hbs_cham::Cham128_256;
-use hbs_core::internal::layers::{hash_once, messages};
+use hbs_core::internal::constructions::{hash_once, messages};
+use hbs_core::internal::{Identifiers, KeyedHash};
 #[cfg(feature = "alloc")]
 pub use hbs_core::state;
 pub use hbs_core::xmss::XmssSet;
 #[cfg(feature = "alloc")]
 pub use hbs_core::xmss::{SecretKey, Settings, SigningKey};
-use hbs_core::{xmss_layer, xmss_sets};
+use hbs_core::{compile_xmss, xmss_sets};
 use hbs_lea::Lea256;
 use hbs_tandem_dm::TandemDm;
 use hbs_tandem_dm::kernels::{Fixed, IV_X};
 
 hbs_core::common_exports!();
 
-xmss_layer! {
-    /// The layer over LSH-256-256.
-    Lsh256: hbs_lsh::kernels::Lsh256, [32], messages::hash::<hbs_lsh::Lsh256_256>
-}
-xmss_layer! {
-    /// The layer over LSH-512-512.
-    Lsh512: hbs_lsh::kernels::Lsh512, [64], messages::hash::<hbs_lsh::Lsh512_512>
-}
-xmss_layer! {
-    /// The layer over Tandem-DM with CHAM-128/256. Only the message is padded.
-    Cham: Fixed::<Cham128_256>::new(IV_X), [32], messages::hash::<TandemDm<Cham128_256>>, hash_once
-}
-xmss_layer! {
-    /// The layer over Tandem-DM with LEA-256. Only the message is padded.
-    Lea: Fixed::<Lea256>::new(IV_X), [32], messages::hash::<TandemDm<Lea256>>, hash_once
+/// The construction over LSH-256-256.
+#[derive(Debug)]
+pub enum Lsh256 {}
+
+impl KeyedHash for Lsh256 {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::hash::<hbs_lsh::Lsh256_256>(key, message, out)
+    }
 }
 
+compile_xmss!(Lsh256 { kernels: hbs_lsh::kernels::Lsh256, n: [32] });
+
+/// The construction over LSH-512-512.
+#[derive(Debug)]
+pub enum Lsh512 {}
+
+impl KeyedHash for Lsh512 {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::hash::<hbs_lsh::Lsh512_512>(key, message, out)
+    }
+}
+
+compile_xmss!(Lsh512 { kernels: hbs_lsh::kernels::Lsh512, n: [64] });
+
+/// The construction over Tandem-DM with CHAM-128/256. Only the message is padded.
+#[derive(Debug)]
+pub enum Cham {}
+
+impl KeyedHash for Cham {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::hash::<TandemDm<Cham128_256>>(key, message, out)
+    }
+
+    fn hash_fixed(input: &[&[u8]], out: &mut [u8]) {
+        hash_once(&Fixed::<Cham128_256>::new(IV_X), input, out);
+    }
+}
+
+compile_xmss!(Cham { kernels: Fixed::<Cham128_256>::new(IV_X), n: [32] });
+
+/// The construction over Tandem-DM with LEA-256. Only the message is padded.
+#[derive(Debug)]
+pub enum Lea {}
+
+impl KeyedHash for Lea {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::hash::<TandemDm<Lea256>>(key, message, out)
+    }
+
+    fn hash_fixed(input: &[&[u8]], out: &mut [u8]) {
+        hash_once(&Fixed::<Lea256>::new(IV_X), input, out);
+    }
+}
+
+compile_xmss!(Lea { kernels: Fixed::<Lea256>::new(IV_X), n: [32] });
+
 xmss_sets! {
-    lsh_256 = Lsh256, 32, ("K-XMSS" "LSH" 256), (0xe000_0001 0xe000_0001), AuthorsCode, 256;
-    lsh_512 = Lsh512, 64, ("K-XMSS" "LSH" 512), (0xe000_0004 0xe000_0009), Repaired, 512;
-    cham_256 = Cham, 32, ("K-XMSS" "CHAM" 256), (0xe000_0007 0xe000_0011), Repaired, 256;
-    lea_256 = Lea, 32, ("K-XMSS" "LEA" 256), (0xe000_000a 0xe000_0019), Repaired, 256;
+    family: "K-XMSS", identifiers: Identifiers::None, mt_identifiers: Identifiers::None;
+    lsh_256 {
+        construction: Lsh256, n: 32, hash: "LSH", size: 256,
+        first_oid: 0xe000_0001, first_mt_oid: 0xe000_0001, standing: AuthorsCode, bits: 256,
+    }
+    lsh_512 {
+        construction: Lsh512, n: 64, hash: "LSH", size: 512,
+        first_oid: 0xe000_0004, first_mt_oid: 0xe000_0009, standing: Repaired, bits: 512,
+    }
+    cham_256 {
+        construction: Cham, n: 32, hash: "CHAM", size: 256,
+        first_oid: 0xe000_0007, first_mt_oid: 0xe000_0011, standing: Repaired, bits: 256,
+    }
+    lea_256 {
+        construction: Lea, n: 32, hash: "LEA", size: 256,
+        first_oid: 0xe000_000a, first_mt_oid: 0xe000_0019, standing: Repaired, bits: 256,
+    }
 }

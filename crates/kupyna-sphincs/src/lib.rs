@@ -20,30 +20,34 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod recipes;
+
 pub use hbs_core::sphincs::SigningKey;
 use hbs_core::sphincs::{Size128f, Size128s, Size192f, Size192s, Size256f, Size256s, early};
-use hbs_core::{sphincs_layer, sphincs_messages, sphincs_sets};
-use hbs_kupyna::kernels::{Kupyna256, Kupyna512, SecretKupyna256, SecretKupyna512};
-use hbs_sha::Sha256;
+use hbs_core::{compile_sphincs, sphincs_sets};
+use recipes::{Category1, Category3And5, Paper};
 
 hbs_core::common_exports!();
 
-/// The SHA-2 layer of FIPS 205, with Kupyna-256 and Kupyna-512, and addresses of 19 bytes.
+/// The SHA-2 construction of FIPS 205, with Kupyna-256 and Kupyna-512, and addresses of 19 bytes.
 #[derive(Debug)]
 pub enum Kupyna {}
 
-sphincs_layer!(Kupyna: ShortBlock, robust: false, key, [
-    16 => (Kupyna256, Kupyna256), 24, 32 => (Kupyna256, Kupyna512)
-]);
-sphincs_messages!(Kupyna, [16]: Fips205, hmac: SecretKupyna256, mgf1: hbs_kupyna::Kupyna256, rebind: Yes);
-sphincs_messages!(Kupyna, [24, 32]: Fips205, hmac: SecretKupyna512, mgf1: hbs_kupyna::Kupyna512, rebind: Yes);
+compile_sphincs!(Kupyna {
+    dialect: Fips205,
+    robust: false,
+    recipes: [16 => Category1, 24 => Category3And5, 32 => Category3And5],
+});
 
-/// The SHA-256 layer of round 2, with Kupyna-256 for the message, and masks if `ROBUST`.
+/// The SHA-256 construction of round 2, with Kupyna-256 for the message, and masks if `ROBUST`.
 #[derive(Debug)]
 pub enum Hybrid<const ROBUST: bool> {}
 
-sphincs_layer!(Hybrid<ROBUST>: EarlyBlock, robust: ROBUST, key, [32 => (Sha256, Sha256)]);
-sphincs_messages!(Hybrid<ROBUST>, [32]: Early, hmac: SecretKupyna256, mgf1: hbs_kupyna::Kupyna256, rebind: No);
+compile_sphincs!(Hybrid<ROBUST> {
+    dialect: Early,
+    robust: ROBUST,
+    recipes: [32 => Paper],
+});
 
 // After q signatures a second preimage of H_msg costs 2^256 / q, and q may reach 2^64.
 macro_rules! paper {
@@ -53,14 +57,15 @@ macro_rules! paper {
 }
 
 sphincs_sets! {
-    Kupyna128s = Size128s<Kupyna>, "SLH-DSA-Kupyna-128s", "SPHINCS+ with Kupyna", Own, 128;
-    Kupyna128f = Size128f<Kupyna>, "SLH-DSA-Kupyna-128f", "SPHINCS+ with Kupyna", Own, 128;
-    Kupyna192s = Size192s<Kupyna>, "SLH-DSA-Kupyna-192s", "SPHINCS+ with Kupyna", Own, 192;
-    Kupyna192f = Size192f<Kupyna>, "SLH-DSA-Kupyna-192f", "SPHINCS+ with Kupyna", Own, 192;
-    Kupyna256s = Size256s<Kupyna>, "SLH-DSA-Kupyna-256s", "SPHINCS+ with Kupyna", Own, 256;
-    Kupyna256f = Size256f<Kupyna>, "SLH-DSA-Kupyna-256f", "SPHINCS+ with Kupyna", Own, 256;
-    Hybrid256sSimple = Size256s<Hybrid<false>>, "SPHINCS-SHA256-Kupyna-256s-simple", "SPHINCS+ with Kupyna", Reconstructed, 192, paper!();
-    Hybrid256fSimple = early::Size256f<Hybrid<false>>, "SPHINCS-SHA256-Kupyna-256f-simple", "SPHINCS+ with Kupyna", Reconstructed, 192, paper!();
-    Hybrid256sRobust = Size256s<Hybrid<true>>, "SPHINCS-SHA256-Kupyna-256s-robust", "SPHINCS+ with Kupyna", Reconstructed, 192, paper!();
-    Hybrid256fRobust = early::Size256f<Hybrid<true>>, "SPHINCS-SHA256-Kupyna-256f-robust", "SPHINCS+ with Kupyna", Reconstructed, 192, paper!();
+    family: "SPHINCS+ with Kupyna";
+    Kupyna128s = Size128s<Kupyna> { name: "SLH-DSA-Kupyna-128s", standing: Own, bits: 128 }
+    Kupyna128f = Size128f<Kupyna> { name: "SLH-DSA-Kupyna-128f", standing: Own, bits: 128 }
+    Kupyna192s = Size192s<Kupyna> { name: "SLH-DSA-Kupyna-192s", standing: Own, bits: 192 }
+    Kupyna192f = Size192f<Kupyna> { name: "SLH-DSA-Kupyna-192f", standing: Own, bits: 192 }
+    Kupyna256s = Size256s<Kupyna> { name: "SLH-DSA-Kupyna-256s", standing: Own, bits: 256 }
+    Kupyna256f = Size256f<Kupyna> { name: "SLH-DSA-Kupyna-256f", standing: Own, bits: 256 }
+    Hybrid256sSimple = Size256s<Hybrid<false>> { name: "SPHINCS-SHA256-Kupyna-256s-simple", standing: Reconstructed, bits: 192, warning: paper!() }
+    Hybrid256fSimple = early::Size256f<Hybrid<false>> { name: "SPHINCS-SHA256-Kupyna-256f-simple", standing: Reconstructed, bits: 192, warning: paper!() }
+    Hybrid256sRobust = Size256s<Hybrid<true>> { name: "SPHINCS-SHA256-Kupyna-256s-robust", standing: Reconstructed, bits: 192, warning: paper!() }
+    Hybrid256fRobust = early::Size256f<Hybrid<true>> { name: "SPHINCS-SHA256-Kupyna-256f-robust", standing: Reconstructed, bits: 192, warning: paper!() }
 }

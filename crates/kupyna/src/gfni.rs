@@ -6,7 +6,7 @@ use hbs_lanes::{Register, Token, const_for, unroll};
 
 use crate::constants::{Q_ADDEND, SBOXES};
 use crate::round::mixed_row;
-use crate::serial::{SHAPES, Shape};
+use crate::shape::{SHAPES, Shape};
 
 type V = Zmm<Avx512Gfni>;
 

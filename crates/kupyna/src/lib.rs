@@ -22,6 +22,7 @@ mod gfni;
 mod round;
 mod rows;
 mod serial;
+mod shape;
 mod sliced;
 mod tables_vartime;
 

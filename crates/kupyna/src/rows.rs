@@ -4,7 +4,7 @@ use hbs_lanes::bytes::{Bytes, Swar, from_words, transpose, word_of};
 use hbs_lanes::{Register, Token, on_arm, on_x86, unroll};
 
 use crate::round::{add_q_constant, mix, substitute};
-use crate::serial::Shape;
+use crate::shape::Shape;
 
 /// One byte of each of 16 columns.
 pub trait Row: Bytes {

@@ -7,7 +7,8 @@ use hbs_lanes::{Absorber, Cpu, LaneHash, Lanes, Register, Token, Word, on_arm, o
 
 use crate::constants::{rounds, source};
 use crate::round::{add_q_constant, mix, substitute};
-use crate::serial::{Permutation, pad};
+use crate::serial::pad;
+use crate::shape::Permutation;
 
 type State<R, const B: usize> = [Lanes<R, 1>; B];
 

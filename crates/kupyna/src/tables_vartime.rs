@@ -4,7 +4,7 @@ use hbs_lanes::bytes::{Indices, accumulate, multiply};
 use hbs_lanes::const_for;
 
 use crate::constants::{MIX, Q_ADDEND, SBOXES, rounds, source};
-use crate::serial::Permutation;
+use crate::shape::Permutation;
 
 /// What a byte in each row adds to its column, once substituted and mixed.
 static TABLES: [[u64; 256]; 8] = {

@@ -6,7 +6,7 @@ use crate::{Absorber, Cpu, Word, Words};
 ///
 /// `compress` is the kernel. It should be `#[inline(never)]` and enter its token itself, so that
 /// it is compiled once. The other methods are `#[inline(always)]` and are called with the token
-/// entered: the lengths that a layer passes are constants, and the buffering then folds away.
+/// entered: the lengths that a construction passes are constants, and the buffering folds away.
 pub trait LaneHash: Sized {
     /// The lane form of messages and digests.
     type Word: Word;

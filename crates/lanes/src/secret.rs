@@ -8,13 +8,23 @@ pub fn stack_position() -> usize {
 }
 
 /// Zeroes about `bytes` of the stack below the caller, where finished calls left their spills.
-#[inline(never)]
+#[inline(always)]
 pub fn scrub_stack(bytes: usize) {
-    const FRAME: usize = if crate::MAX_LANES > 8 { 4096 } else { 256 };
+    scrub::<LARGE_FRAME>(bytes);
+}
+
+/// Large frames are zeroed faster, and small ones at the end overshoot less.
+const LARGE_FRAME: usize = if crate::MAX_LANES > 8 { 4096 } else { SMALL_FRAME };
+const SMALL_FRAME: usize = if crate::MAX_LANES > 8 { 1024 } else { 256 };
+
+#[inline(never)]
+fn scrub<const FRAME: usize>(bytes: usize) {
     let frame = [0u8; FRAME];
     zeroize::optimization_barrier(&frame);
-    if bytes > FRAME {
-        scrub_stack(bytes - FRAME);
+    match bytes.saturating_sub(FRAME) {
+        0 => {}
+        rest @ LARGE_FRAME.. => scrub::<LARGE_FRAME>(rest),
+        rest => scrub::<SMALL_FRAME>(rest),
     }
     // Keeps the frame alive through the call, which would otherwise reuse it.
     zeroize::optimization_barrier(&frame);

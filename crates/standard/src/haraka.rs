@@ -1,6 +1,7 @@
 //! Haraka v2 and its sponge, with round constants that SPHINCS+ derives from PK.seed.
 
-use hbs_core::internal::layers::messages;
+use hbs_core::internal::constructions::{Kernels, Recipe, formats, messages};
+use hbs_core::internal::{HMsgKey, Key, MessageHashes, PrfMsgKey};
 use hbs_core::{Error, Message};
 use hbs_lanes::{
     Absorber, AesRound, Cpu, Family, Hasher, LaneHash, Lanes, Portable, Register, Scalar128,
@@ -32,12 +33,35 @@ const RC: [u128; 40] = [
     0xcf59a6480fbc73c12bd27eba3c61c1a0, 0xa19dc5e9fdbdd64a8882280203cc6a75,
 ];
 
+/// Haraka-512 hashes one value, and the sponge hashes more.
+pub enum HarakaRecipe {}
+
+impl Recipe for HarakaRecipe {
+    type Format = formats::Unseeded;
+    type Messages = Self;
+
+    fn kernels(key: &Key<'_>) -> Kernels<impl Family, impl Family> {
+        let constants = Constants::of_seed(key.cpu, key.public_seed);
+        Kernels { values: Haraka::<false>(constants), nodes: Haraka::<true>(constants) }
+    }
+}
+
+impl MessageHashes for HarakaRecipe {
+    fn prf_msg(key: PrfMsgKey<'_>, message: &mut dyn Message, r: &mut [u8]) -> Result<(), Error> {
+        Constants::hash_message(key.pk_seed, &[key.sk_prf, key.opt_rand], message, r)
+    }
+
+    fn h_msg(key: HMsgKey<'_>, message: &mut dyn Message, digest: &mut [u8]) -> Result<(), Error> {
+        Constants::hash_message(key.pk_seed, &[key.r, key.pk_root], message, digest)
+    }
+}
+
 /// Forty round keys.
 #[derive(Clone, Copy)]
-pub(crate) struct Constants([[u8; 16]; 40]);
+struct Constants([[u8; 16]; 40]);
 
 impl Constants {
-    pub(crate) fn of_seed(cpu: Cpu, public_seed: &[u8]) -> Self {
+    fn of_seed(cpu: Cpu, public_seed: &[u8]) -> Self {
         let mut seeded = Self([[0; 16]; 40]);
         Self(RC.map(u128::to_be_bytes))
             .sponge(cpu, &[], &mut &*public_seed, seeded.0.as_flattened_mut())
@@ -45,13 +69,8 @@ impl Constants {
         seeded
     }
 
-    /// Haraka-512 for one value, and the sponge for more.
-    pub(crate) fn hashes(self) -> (Haraka<false>, Haraka<true>) {
-        (Haraka(self), Haraka(self))
-    }
-
     /// The sponge on `prefix ‖ message`, under the constants of `public_seed`.
-    pub(crate) fn hash_message(
+    fn hash_message(
         public_seed: &[u8],
         prefix: &[&[u8]],
         message: &mut dyn Message,
@@ -67,28 +86,33 @@ impl Constants {
         message: &mut dyn Message,
         out: &mut [u8],
     ) -> Result<(), Error> {
-        struct Run<'a>(
-            &'a [&'a [u8]],
-            &'a mut dyn Message,
-            &'a mut [u8],
-            &'a mut Result<(), Error>,
-        );
+        struct Run<'a> {
+            prefix: &'a [&'a [u8]],
+            message: &'a mut dyn Message,
+            out: &'a mut [u8],
+            result: &'a mut Result<(), Error>,
+        }
 
         impl Visitor for Run<'_> {
             fn visit<H: LaneHash>(self, hash: H) {
                 let mut hasher = Hasher::new(hash);
-                *self.3 = messages::feed(self.0, self.1, &mut |piece| hasher.update(piece));
-                hasher.expand(self.2);
+                *self.result =
+                    messages::feed(self.prefix, self.message, &mut |piece| hasher.update(piece));
+                hasher.expand(self.out);
             }
         }
         let mut result = Ok(());
-        Haraka::<true>(self).serial(cpu, Secrecy::Secret, Run(prefix, message, out, &mut result));
+        Haraka::<true>(self).serial(
+            cpu,
+            Secrecy::Secret,
+            Run { prefix, message, out, result: &mut result },
+        );
         result
     }
 }
 
 /// The kernels of the sponge, or of Haraka-512 on at most 64 bytes with zeros after them.
-pub(crate) struct Haraka<const SPONGE: bool>(Constants);
+struct Haraka<const SPONGE: bool>(Constants);
 
 impl<const SPONGE: bool> Family for Haraka<SPONGE> {
     fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {

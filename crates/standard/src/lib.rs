@@ -19,6 +19,8 @@
 
 #[cfg(feature = "sphincs")]
 mod haraka;
+#[cfg(any(feature = "slh-dsa", feature = "sphincs"))]
+mod recipes;
 #[cfg(feature = "slh-dsa")]
 pub mod slh_dsa;
 #[cfg(feature = "sphincs")]

@@ -1,38 +1,83 @@
 //! SLH-DSA (FIPS 205): twelve stateless sets, with contexts and pre-hashing.
 
+#[cfg(feature = "alloc")]
+pub use hbs_core::Signature;
+pub use hbs_core::VerifyingKey;
+use hbs_core::internal::Identifiers::SlhDsa;
 pub use hbs_core::sphincs::SigningKey;
 use hbs_core::sphincs::{Size128f, Size128s, Size192f, Size192s, Size256f, Size256s};
-use hbs_core::{sphincs_layer, sphincs_messages, sphincs_sets};
-use hbs_sha::{Sha256, Sha512, Shake256};
+use hbs_core::{PreHash, compile_sphincs, sphincs_sets};
 
-/// The hash layer of FIPS 205, section 11.2.
+use crate::recipes::{Sha2Category1, Sha2Category3And5, ShakeRecipe};
+
+/// The construction of FIPS 205, section 11.2.
 #[derive(Debug)]
 pub enum Sha2 {}
 
-sphincs_layer!(Sha2: Block, robust: false, key, [
-    16 => (Sha256, Sha256), 24, 32 => (Sha256, Sha512)
-]);
-sphincs_messages!(Sha2, [16]: Fips205, hmac: sha2::Sha256, mgf1: sha2::Sha256, rebind: Yes);
-sphincs_messages!(Sha2, [24, 32]: Fips205, hmac: sha2::Sha512, mgf1: sha2::Sha512, rebind: Yes);
+compile_sphincs!(Sha2 {
+    dialect: Fips205,
+    robust: false,
+    recipes: [16 => Sha2Category1, 24 => Sha2Category3And5, 32 => Sha2Category3And5],
+});
 
-/// The hash layer of FIPS 205, section 11.1.
+/// The construction of FIPS 205, section 11.1.
 #[derive(Debug)]
 pub enum Shake {}
 
-sphincs_layer!(Shake: Stream, robust: false, key, [16, 24, 32 => (Shake256 {}, Shake256 {})]);
-sphincs_messages!(Shake, [16, 24, 32]: Fips205, xof: shake::Shake256);
+compile_sphincs!(Shake {
+    dialect: Fips205,
+    robust: false,
+    recipes: [16 => ShakeRecipe, 24 => ShakeRecipe, 32 => ShakeRecipe],
+});
 
 sphincs_sets! {
-    Sha2_128s = Size128s<Sha2>, "SLH-DSA-SHA2-128s", "SLH-DSA", Standard, 128;
-    Sha2_128f = Size128f<Sha2>, "SLH-DSA-SHA2-128f", "SLH-DSA", Standard, 128;
-    Sha2_192s = Size192s<Sha2>, "SLH-DSA-SHA2-192s", "SLH-DSA", Standard, 192;
-    Sha2_192f = Size192f<Sha2>, "SLH-DSA-SHA2-192f", "SLH-DSA", Standard, 192;
-    Sha2_256s = Size256s<Sha2>, "SLH-DSA-SHA2-256s", "SLH-DSA", Standard, 256;
-    Sha2_256f = Size256f<Sha2>, "SLH-DSA-SHA2-256f", "SLH-DSA", Standard, 256;
-    Shake128s = Size128s<Shake>, "SLH-DSA-SHAKE-128s", "SLH-DSA", Standard, 128;
-    Shake128f = Size128f<Shake>, "SLH-DSA-SHAKE-128f", "SLH-DSA", Standard, 128;
-    Shake192s = Size192s<Shake>, "SLH-DSA-SHAKE-192s", "SLH-DSA", Standard, 192;
-    Shake192f = Size192f<Shake>, "SLH-DSA-SHAKE-192f", "SLH-DSA", Standard, 192;
-    Shake256s = Size256s<Shake>, "SLH-DSA-SHAKE-256s", "SLH-DSA", Standard, 256;
-    Shake256f = Size256f<Shake>, "SLH-DSA-SHAKE-256f", "SLH-DSA", Standard, 256;
+    family: "SLH-DSA";
+    Sha2_128s = Size128s<Sha2> {
+        name: "SLH-DSA-SHA2-128s", standing: Standard, bits: 128,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.20", prehashed: "2.16.840.1.101.3.4.3.35", prehash: PreHash::Sha256 },
+    }
+    Sha2_128f = Size128f<Sha2> {
+        name: "SLH-DSA-SHA2-128f", standing: Standard, bits: 128,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.21", prehashed: "2.16.840.1.101.3.4.3.36", prehash: PreHash::Sha256 },
+    }
+    Sha2_192s = Size192s<Sha2> {
+        name: "SLH-DSA-SHA2-192s", standing: Standard, bits: 192,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.22", prehashed: "2.16.840.1.101.3.4.3.37", prehash: PreHash::Sha512 },
+    }
+    Sha2_192f = Size192f<Sha2> {
+        name: "SLH-DSA-SHA2-192f", standing: Standard, bits: 192,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.23", prehashed: "2.16.840.1.101.3.4.3.38", prehash: PreHash::Sha512 },
+    }
+    Sha2_256s = Size256s<Sha2> {
+        name: "SLH-DSA-SHA2-256s", standing: Standard, bits: 256,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.24", prehashed: "2.16.840.1.101.3.4.3.39", prehash: PreHash::Sha512 },
+    }
+    Sha2_256f = Size256f<Sha2> {
+        name: "SLH-DSA-SHA2-256f", standing: Standard, bits: 256,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.25", prehashed: "2.16.840.1.101.3.4.3.40", prehash: PreHash::Sha512 },
+    }
+    Shake128s = Size128s<Shake> {
+        name: "SLH-DSA-SHAKE-128s", standing: Standard, bits: 128,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.26", prehashed: "2.16.840.1.101.3.4.3.41", prehash: PreHash::Shake128 },
+    }
+    Shake128f = Size128f<Shake> {
+        name: "SLH-DSA-SHAKE-128f", standing: Standard, bits: 128,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.27", prehashed: "2.16.840.1.101.3.4.3.42", prehash: PreHash::Shake128 },
+    }
+    Shake192s = Size192s<Shake> {
+        name: "SLH-DSA-SHAKE-192s", standing: Standard, bits: 192,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.28", prehashed: "2.16.840.1.101.3.4.3.43", prehash: PreHash::Shake256 },
+    }
+    Shake192f = Size192f<Shake> {
+        name: "SLH-DSA-SHAKE-192f", standing: Standard, bits: 192,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.29", prehashed: "2.16.840.1.101.3.4.3.44", prehash: PreHash::Shake256 },
+    }
+    Shake256s = Size256s<Shake> {
+        name: "SLH-DSA-SHAKE-256s", standing: Standard, bits: 256,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.30", prehashed: "2.16.840.1.101.3.4.3.45", prehash: PreHash::Shake256 },
+    }
+    Shake256f = Size256f<Shake> {
+        name: "SLH-DSA-SHAKE-256f", standing: Standard, bits: 256,
+        identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.31", prehashed: "2.16.840.1.101.3.4.3.46", prehash: PreHash::Shake256 },
+    }
 }

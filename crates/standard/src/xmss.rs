@@ -19,38 +19,97 @@
 //! SP 800-208 confines signing to hardware modules, so software can match its algorithms but
 //! cannot conform as a signer.
 
-use hbs_core::internal::layers::messages;
+#[cfg(feature = "alloc")]
+pub use hbs_core::Signature;
+pub use hbs_core::VerifyingKey;
+use hbs_core::internal::constructions::messages;
+use hbs_core::internal::{Identifiers, KeyedHash};
 pub use hbs_core::xmss::XmssSet;
 #[cfg(feature = "alloc")]
 pub use hbs_core::xmss::{SecretKey, Settings, SigningKey};
-use hbs_core::{xmss_layer, xmss_sets};
+use hbs_core::{Error, Message, compile_xmss, xmss_sets};
 
-xmss_layer! {
-    /// The layer over SHA-256.
-    Sha256: hbs_sha::Sha256, [24, 32], messages::hash::<sha2::Sha256>
+/// The construction over SHA-256.
+#[derive(Debug)]
+pub enum Sha256 {}
+
+impl KeyedHash for Sha256 {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::hash::<sha2::Sha256>(key, message, out)
+    }
 }
-xmss_layer! {
-    /// The layer over SHA-512.
-    Sha512: hbs_sha::Sha512, [64], messages::hash::<sha2::Sha512>
+
+compile_xmss!(Sha256 { kernels: hbs_sha::Sha256, n: [24, 32] });
+
+/// The construction over SHA-512.
+#[derive(Debug)]
+pub enum Sha512 {}
+
+impl KeyedHash for Sha512 {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::hash::<sha2::Sha512>(key, message, out)
+    }
 }
-xmss_layer! {
-    /// The layer over SHAKE128.
-    Shake128: hbs_sha::Shake128 {}, [32], messages::xof::<shake::Shake128>
+
+compile_xmss!(Sha512 { kernels: hbs_sha::Sha512, n: [64] });
+
+/// The construction over SHAKE128.
+#[derive(Debug)]
+pub enum Shake128 {}
+
+impl KeyedHash for Shake128 {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::xof::<shake::Shake128>(key, message, out)
+    }
 }
-xmss_layer! {
-    /// The layer over SHAKE256.
-    Shake256: hbs_sha::Shake256 {}, [24, 32, 64], messages::xof::<shake::Shake256>
+
+compile_xmss!(Shake128 { kernels: hbs_sha::Shake128 {}, n: [32] });
+
+/// The construction over SHAKE256.
+#[derive(Debug)]
+pub enum Shake256 {}
+
+impl KeyedHash for Shake256 {
+    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
+        messages::xof::<shake::Shake256>(key, message, out)
+    }
 }
+
+compile_xmss!(Shake256 { kernels: hbs_sha::Shake256 {}, n: [24, 32, 64] });
 
 // A sponge resists preimages only up to half its capacity, which RFC 8391 overlooks.
 xmss_sets! {
-    sha2_256 = Sha256, 32, ("XMSS" "SHA2" 256), (0x01 0x01), Standard, 256;
-    sha2_512 = Sha512, 64, ("XMSS" "SHA2" 512), (0x04 0x09), Standard, 512;
-    shake_256 = Shake128, 32, ("XMSS" "SHAKE" 256), (0x07 0x11), Standard, 128,
-        "this set uses SHAKE128, so it has 128 bits of strength, less than its name";
-    shake_512 = Shake256, 64, ("XMSS" "SHAKE" 512), (0x0a 0x19), Standard, 256,
-        "this set uses SHAKE256, so it has 256 bits of strength, less than its name";
-    sha2_192 = Sha256, 24, ("XMSS" "SHA2" 192), (0x0d 0x21), Standard, 192;
-    shake256_256 = Shake256, 32, ("XMSS" "SHAKE256" 256), (0x10 0x29), Standard, 256;
-    shake256_192 = Shake256, 24, ("XMSS" "SHAKE256" 192), (0x13 0x31), Standard, 192;
+    family: "XMSS",
+    identifiers: Identifiers::Xmss { rfc9802: "1.3.6.1.5.5.7.6.34", draft: "0.4.0.127.0.15.1.1.13.0" },
+    mt_identifiers: Identifiers::Xmss { rfc9802: "1.3.6.1.5.5.7.6.35", draft: "0.4.0.127.0.15.1.1.14.0" };
+    sha2_256 {
+        construction: Sha256, n: 32, hash: "SHA2", size: 256,
+        first_oid: 0x01, first_mt_oid: 0x01, standing: Standard, bits: 256,
+    }
+    sha2_512 {
+        construction: Sha512, n: 64, hash: "SHA2", size: 512,
+        first_oid: 0x04, first_mt_oid: 0x09, standing: Standard, bits: 512,
+    }
+    shake_256 {
+        construction: Shake128, n: 32, hash: "SHAKE", size: 256,
+        first_oid: 0x07, first_mt_oid: 0x11, standing: Standard, bits: 128,
+        warning: "this set uses SHAKE128, so it has 128 bits of strength, less than its name",
+    }
+    shake_512 {
+        construction: Shake256, n: 64, hash: "SHAKE", size: 512,
+        first_oid: 0x0a, first_mt_oid: 0x19, standing: Standard, bits: 256,
+        warning: "this set uses SHAKE256, so it has 256 bits of strength, less than its name",
+    }
+    sha2_192 {
+        construction: Sha256, n: 24, hash: "SHA2", size: 192,
+        first_oid: 0x0d, first_mt_oid: 0x21, standing: Standard, bits: 192,
+    }
+    shake256_256 {
+        construction: Shake256, n: 32, hash: "SHAKE256", size: 256,
+        first_oid: 0x10, first_mt_oid: 0x29, standing: Standard, bits: 256,
+    }
+    shake256_192 {
+        construction: Shake256, n: 24, hash: "SHAKE256", size: 192,
+        first_oid: 0x13, first_mt_oid: 0x31, standing: Standard, bits: 192,
+    }
 }

@@ -20,29 +20,34 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod recipes;
+
 pub use hbs_core::sphincs::SigningKey;
 use hbs_core::sphincs::{Size128f, Size128s, Size192f, Size192s, Size256f, Size256s, early};
-use hbs_core::{sphincs_layer, sphincs_messages, sphincs_sets};
-use hbs_streebog::kernels::{
-    PublicStreebog256, PublicStreebog512, SecretStreebog256, SecretStreebog512, Streebog256,
-    Streebog512,
-};
+use hbs_core::{compile_sphincs, sphincs_sets};
+use recipes::{Round1, Wide};
 
 hbs_core::common_exports!();
 
-/// The SHA-2 layer of FIPS 205, with Streebog-512 as both its hashes.
+/// The SHA-2 construction of FIPS 205, with Streebog-512 as both its hashes.
 #[derive(Debug)]
 pub enum Streebog {}
 
-sphincs_layer!(Streebog: Block, robust: false, key, [16, 24, 32 => (Streebog512, Streebog512)]);
-sphincs_messages!(Streebog, [16, 24, 32]: Fips205, hmac: SecretStreebog512, mgf1: PublicStreebog512, rebind: Yes);
+compile_sphincs!(Streebog {
+    dialect: Fips205,
+    robust: false,
+    recipes: [16 => Wide, 24 => Wide, 32 => Wide],
+});
 
-/// The SHA-256 layer of round 1, with Streebog-256.
+/// The SHA-256 construction of round 1, with Streebog-256.
 #[derive(Debug)]
 pub enum Paper {}
 
-sphincs_layer!(Paper: EarlyStream, robust: true, key, [16, 24, 32 => (Streebog256, Streebog256)]);
-sphincs_messages!(Paper, [16, 24, 32]: Early, hmac: SecretStreebog256, mgf1: PublicStreebog256, rebind: No);
+compile_sphincs!(Paper {
+    dialect: Early,
+    robust: true,
+    recipes: [16 => Round1, 24 => Round1, 32 => Round1],
+});
 
 // After q signatures a second preimage of H_msg costs 2^256 / q, and q may reach 2^64.
 macro_rules! paper {
@@ -52,16 +57,17 @@ macro_rules! paper {
 }
 
 sphincs_sets! {
-    Streebog128s = Size128s<Streebog>, "SLH-DSA-Streebog-128s", "SPHINCS+ with Streebog", Own, 128;
-    Streebog128f = Size128f<Streebog>, "SLH-DSA-Streebog-128f", "SPHINCS+ with Streebog", Own, 128;
-    Streebog192s = Size192s<Streebog>, "SLH-DSA-Streebog-192s", "SPHINCS+ with Streebog", Own, 192;
-    Streebog192f = Size192f<Streebog>, "SLH-DSA-Streebog-192f", "SPHINCS+ with Streebog", Own, 192;
-    Streebog256s = Size256s<Streebog>, "SLH-DSA-Streebog-256s", "SPHINCS+ with Streebog", Own, 256;
-    Streebog256f = Size256f<Streebog>, "SLH-DSA-Streebog-256f", "SPHINCS+ with Streebog", Own, 256;
-    Paper128s = early::Size128s<Paper>, "SPHINCS-Streebog-128s-r1", "SPHINCS+ with Streebog", Reconstructed, 128, paper!();
-    Paper128f = early::Size128f<Paper>, "SPHINCS-Streebog-128f-r1", "SPHINCS+ with Streebog", Reconstructed, 128, paper!();
-    Paper192s = early::Size192s<Paper>, "SPHINCS-Streebog-192s-r1", "SPHINCS+ with Streebog", Reconstructed, 192, paper!();
-    Paper192f = Size192f<Paper>, "SPHINCS-Streebog-192f-r1", "SPHINCS+ with Streebog", Reconstructed, 192, paper!();
-    Paper256s = Size256s<Paper>, "SPHINCS-Streebog-256s-r1", "SPHINCS+ with Streebog", Reconstructed, 192, paper!();
-    Paper256f = early::Size256f<Paper>, "SPHINCS-Streebog-256f-r1", "SPHINCS+ with Streebog", Reconstructed, 192, paper!();
+    family: "SPHINCS+ with Streebog";
+    Streebog128s = Size128s<Streebog> { name: "SLH-DSA-Streebog-128s", standing: Own, bits: 128 }
+    Streebog128f = Size128f<Streebog> { name: "SLH-DSA-Streebog-128f", standing: Own, bits: 128 }
+    Streebog192s = Size192s<Streebog> { name: "SLH-DSA-Streebog-192s", standing: Own, bits: 192 }
+    Streebog192f = Size192f<Streebog> { name: "SLH-DSA-Streebog-192f", standing: Own, bits: 192 }
+    Streebog256s = Size256s<Streebog> { name: "SLH-DSA-Streebog-256s", standing: Own, bits: 256 }
+    Streebog256f = Size256f<Streebog> { name: "SLH-DSA-Streebog-256f", standing: Own, bits: 256 }
+    Paper128s = early::Size128s<Paper> { name: "SPHINCS-Streebog-128s-r1", standing: Reconstructed, bits: 128, warning: paper!() }
+    Paper128f = early::Size128f<Paper> { name: "SPHINCS-Streebog-128f-r1", standing: Reconstructed, bits: 128, warning: paper!() }
+    Paper192s = early::Size192s<Paper> { name: "SPHINCS-Streebog-192s-r1", standing: Reconstructed, bits: 192, warning: paper!() }
+    Paper192f = Size192f<Paper> { name: "SPHINCS-Streebog-192f-r1", standing: Reconstructed, bits: 192, warning: paper!() }
+    Paper256s = Size256s<Paper> { name: "SPHINCS-Streebog-256s-r1", standing: Reconstructed, bits: 192, warning: paper!() }
+    Paper256f = early::Size256f<Paper> { name: "SPHINCS-Streebog-256f-r1", standing: Reconstructed, bits: 192, warning: paper!() }
 }

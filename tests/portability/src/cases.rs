@@ -11,13 +11,13 @@ use hbs_tandem_dm::TandemDm;
 
 use crate::{Case, primitives, schemes};
 
-macro_rules! sphincs_layers {
-    ($($layer:ty: $($n:literal)*;)*) => { &[$($(Case {
-        name: concat!(stringify!($layer), "/", $n),
-        run: schemes::sphincs::<Sphincs<$layer, $n, 1, 1, 3, 5, 2>>,
+macro_rules! sphincs_constructions {
+    ($($construction:ty: $($n:literal)*;)*) => { &[$($(Case {
+        name: concat!(stringify!($construction), "/", $n),
+        run: schemes::sphincs::<Sphincs<$construction, $n, 1, 1, 3, 5, 2>>,
     },)*)*] };
 }
-const SPHINCS: &[Case] = sphincs_layers! {
+const SPHINCS: &[Case] = sphincs_constructions! {
     slh_dsa::Sha2: 16 24 32;
     slh_dsa::Shake: 16 24 32;
     sphincs::Sha2<false>: 16 24 32;
@@ -42,13 +42,13 @@ const SPHINCS: &[Case] = sphincs_layers! {
     kupyna_sphincs::Hybrid<true>: 32;
 };
 
-macro_rules! xmss_layers {
-    ($($layer:ty: $($n:literal)*;)*) => { &[$($(Case {
-        name: concat!(stringify!($layer), "/", $n),
-        run: |cpu| schemes::xmss::<XmssMt<$layer, $n, 2, 2>>(cpu, 2),
+macro_rules! xmss_constructions {
+    ($($construction:ty: $($n:literal)*;)*) => { &[$($(Case {
+        name: concat!(stringify!($construction), "/", $n),
+        run: |cpu| schemes::xmss::<XmssMt<$construction, $n, 2, 2>>(cpu, 2),
     },)*)*] };
 }
-const XMSS: &[Case] = xmss_layers! {
+const XMSS: &[Case] = xmss_constructions! {
     xmss::Sha256: 24 32;
     xmss::Sha512: 64;
     xmss::Shake128: 32;

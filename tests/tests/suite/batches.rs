@@ -1,29 +1,29 @@
 //! The scheduler on every backend against the portable one, at each size of batch.
 
 use hbs_core::Cpu;
-use hbs_core::internal::{Engine, Kind, Layer, Opening, Position, Site, TweakableHash};
+use hbs_core::internal::{AddressType, Engine, Opening, Position, Runner, Site, TweakableHash};
 use hbs_lanes::{MAX_LANES, testing::test_bytes};
 use hbsig::{ascon_sign, k_sphincs, k_xmss, kupyna_sphincs, sphincs, streebog_sphincs, xmss};
 
 use crate::on;
 
 /// The results of each kind of batch, with `count` items.
-fn run(layer: Layer, n: usize, count: usize, cpu: Cpu) -> [Vec<u8>; 4] {
+fn run(runner: Runner, n: usize, count: usize, cpu: Cpu) -> [Vec<u8>; 4] {
     let bytes = |salt: u64, len| test_bytes(count as u64 + salt, len);
     let (public, secret, paths) = (bytes(0, n), bytes(4, n), bytes(8, 2 * n * count));
     let site = |i: usize| Site {
         tree: u64::MAX - i as u64,
-        leaf: 255 + i as u32,
+        key_pair: 255 + i as u32,
         layer: 7,
-        kind: Kind::Fors,
+        kind: AddressType::FORS_TREE,
     };
-    let position = |i: usize| Position(0, 0xffff_ff00 - 256 * i as u32);
+    let position = |i: usize| Position::leaf(0xffff_ff00 - 256 * i as u32);
     let [mut secrets, mut hashed, mut climbed] = [12; 3].map(|salt| bytes(salt, n * count));
     let mut joined = paths.clone();
-    Engine::new(layer, on(cpu), &public, Some(&secret)).run(&mut |scheduler| {
+    Engine::new(runner, on(cpu), &public, Some(&secret)).run(&mut |scheduler| {
         scheduler.secrets(site(0), position, 2, &mut secrets);
-        scheduler.hash_each(&[site(0), site(1), site(2)], position, &mut hashed);
-        scheduler.pairs(&[site(0)], 3, |i| 0xffff + i as u32, &mut joined);
+        scheduler.f_each(&[site(0), site(1), site(2)], position, &mut hashed);
+        scheduler.h_pairs(&[site(0)], 3, |i| 0xffff + i as u32, &mut joined);
         let path = |i: usize| &paths[2 * n * i..][..2 * n];
         scheduler
             .climb(|i| Opening { site: site(i), index: i as u32, path: path(i) }, &mut climbed);
@@ -31,22 +31,22 @@ fn run(layer: Layer, n: usize, count: usize, cpu: Cpu) -> [Vec<u8>; 4] {
     [secrets, hashed, joined, climbed]
 }
 
-macro_rules! layers {
-    ($($test:ident: $layer:ty, $n:literal;)*) => {$(
+macro_rules! constructions {
+    ($($test:ident: $construction:ty, $n:literal;)*) => {$(
         #[test]
         fn $test() {
-            let layer = <$layer as TweakableHash<$n>>::run;
+            let runner = <$construction as TweakableHash<$n>>::run;
             for count in 0..=2 * MAX_LANES + 1 {
-                let expected = run(layer, $n, count, Cpu::PORTABLE);
+                let expected = run(runner, $n, count, Cpu::PORTABLE);
                 for cpu in Cpu::all().skip(1) {
-                    assert!(run(layer, $n, count, cpu) == expected, "{count} on {cpu}");
+                    assert!(run(runner, $n, count, cpu) == expected, "{count} on {cpu}");
                 }
             }
         }
     )*};
 }
 
-layers! {
+constructions! {
     sha256: sphincs::Sha2<false>, 16;
     sha512: sphincs::Sha2<true>, 24;
     shake: sphincs::Shake<true>, 32;

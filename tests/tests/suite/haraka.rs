@@ -1,9 +1,9 @@
-//! The Haraka layer one call at a time, as docs/schemes.md defines it. No library takes other
+//! The Haraka construction one call at a time, as docs/schemes.md defines it. No library takes other
 //! constants, so this has its own, from the digits of π.
 
 use std::sync::LazyLock;
 
-use hbs_core::internal::{Functions, Job, Key, Position, Site, TweakableHash, run_plain};
+use crate::models::Oracle;
 
 /// Bit i, from the low bit of each byte up, is the parity of decimal i + 1 of π.
 static STANDARD: LazyLock<Constants> = LazyLock::new(|| {
@@ -96,21 +96,17 @@ impl Constants {
 
 pub struct Haraka<const ROBUST: bool>(Constants);
 
-fn address(site: Site, position: Position) -> Vec<u8> {
-    [&site.to_bytes()[..], &position.to_bytes()].concat()
-}
-
-impl<const ROBUST: bool> Functions for Haraka<ROBUST> {
+impl<const ROBUST: bool> Oracle for Haraka<ROBUST> {
     fn new(public_seed: &[u8]) -> Self {
         Self(Constants(STANDARD.sponge(public_seed, 640)))
     }
 
-    fn prf(&self, secret_seed: &[u8], site: Site, position: Position, out: &mut [u8]) {
-        self.0.one_value(&address(site.of_secrets(), position), secret_seed, out);
+    fn prf(&self, address: [u8; 32], secret_seed: &[u8], out: &mut [u8]) {
+        self.0.one_value(&address, secret_seed, out);
     }
 
-    fn t(&self, site: Site, position: Position, values: &mut [u8], out: &mut [u8]) {
-        let (address, single) = (address(site, position), values.len() == out.len());
+    fn t(&self, address: [u8; 32], values: &mut [u8], out: &mut [u8]) {
+        let single = values.len() == out.len();
         if ROBUST {
             let len = values.len();
             xor(
@@ -123,11 +119,5 @@ impl<const ROBUST: bool> Functions for Haraka<ROBUST> {
         } else {
             out.copy_from_slice(&self.0.sponge(&[&address[..], values].concat(), out.len()));
         }
-    }
-}
-
-impl<const ROBUST: bool, const N: usize> TweakableHash<N> for Haraka<ROBUST> {
-    fn run(key: &Key<'_>, job: Job<'_>) {
-        run_plain::<Self, N>(key, job);
     }
 }

@@ -1,11 +1,15 @@
 //! Checks across the crates. They share one program, since each would link all the kernels.
 
 mod batches;
+mod constructions;
+mod custom;
+mod encodings;
 mod haraka;
-mod layers;
+mod models;
 mod named;
 mod peers;
 mod tampering;
+mod traits;
 
 use hbs_core::sphincs::{SigningKey, SphincsSet};
 use hbs_core::{Compute, Cpu, Options};

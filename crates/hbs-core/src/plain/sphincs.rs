@@ -6,11 +6,10 @@ use digest::common::BlockSizeUser;
 use digest::typenum::Unsigned;
 use digest::{Digest, ExtendableOutput, XofReader};
 
-use super::adapter::{self, Functions};
 use crate::address::{Position, Site};
-use crate::layers::formats::{self, Format};
-use crate::layers::messages::{self, Rebind};
-use crate::sphincs::scheme::{Dialect, MessageHash, SphincsHash};
+use crate::constructions::messages::{self, ByXof, HmacAndMgf1};
+use crate::one_lane::{self, Compress, Functions, value};
+use crate::sphincs::hash::{Dialect, SphincsHash};
 use crate::tweakable::{Job, Key, TweakableHash};
 
 /// SLH-DSA-SHAKE with `X` in the place of SHAKE256. `ROBUST` adds the masks of SPHINCS+ 3.1.
@@ -22,7 +21,7 @@ where
     X: Default + ExtendableOutput + Clone + 'static,
 {
     fn run(key: &Key<'_>, job: Job<'_>) {
-        adapter::run::<SeededXof<X, ROBUST>, N>(key, job);
+        one_lane::run::<N>(&SeededXof::<X, ROBUST>(X::default().chain(key.public_seed)), key, job);
     }
 }
 
@@ -31,37 +30,51 @@ where
     X: Default + ExtendableOutput + Clone + 'static,
 {
     const DIALECT: Dialect = Dialect::Fips205;
-    const PRF_MSG: MessageHash<3> =
-        |inputs, message, r| messages::xof::<X>(&inputs[..2], message, r);
-    const H_MSG: MessageHash<2> = |inputs, message, out| messages::xof::<X>(&inputs, message, out);
+    type Messages = ByXof<X>;
 }
 
+/// The XOF after PK.seed.
 struct SeededXof<X, const ROBUST: bool>(X);
 
 impl<X: ExtendableOutput + Clone, const ROBUST: bool> SeededXof<X, ROBUST> {
     fn at(&self, site: Site, position: Position) -> X {
         self.0.clone().chain(site.to_bytes()).chain(position.to_bytes())
     }
-}
 
-impl<X: Default + ExtendableOutput + Clone, const ROBUST: bool> Functions for SeededXof<X, ROBUST> {
-    fn new(public_seed: &[u8]) -> Self {
-        Self(X::default().chain(public_seed))
+    fn hash<const N: usize>(&self, site: Site, position: Position, input: &[u8]) -> [u8; N] {
+        let mut output = [0; N];
+        self.at(site, position).chain(input).finalize_xof_into(&mut output);
+        output
     }
 
-    fn prf(&self, secret_seed: &[u8], site: Site, position: Position, out: &mut [u8]) {
-        self.at(site.of_secrets(), position).chain(secret_seed).finalize_xof_into(out);
-    }
-
-    fn t(&self, site: Site, position: Position, values: &mut [u8], out: &mut [u8]) {
+    fn t<const N: usize>(&self, site: Site, position: Position, values: &mut [[u8; N]]) -> [u8; N] {
         if ROBUST {
-            let mut masks = self.at(site, position).finalize_xof();
-            for value in values.chunks_exact_mut(out.len()) {
-                masks.read(out);
-                value.iter_mut().zip(&*out).for_each(|(byte, mask)| *byte ^= mask);
+            let (mut masks, mut mask) = (self.at(site, position).finalize_xof(), [0; N]);
+            for value in &mut *values {
+                masks.read(&mut mask);
+                value.iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= mask);
             }
         }
-        self.at(site, position).chain(values).finalize_xof_into(out);
+        self.hash(site, position, values.as_flattened())
+    }
+}
+
+impl<X: ExtendableOutput + Clone, const N: usize, const ROBUST: bool> Functions<N>
+    for SeededXof<X, ROBUST>
+{
+    const T: Option<Compress<Self, N>> =
+        Some(|seeded, site, values| seeded.t(site, Position::default(), values));
+
+    fn prf(&self, site: Site, position: Position, secret_seed: &[u8; N]) -> [u8; N] {
+        self.hash(site.of_secrets(), position, secret_seed)
+    }
+
+    fn f(&self, site: Site, position: Position, value: [u8; N]) -> [u8; N] {
+        self.t(site, position, &mut [value])
+    }
+
+    fn h(&self, site: Site, position: Position, mut children: [[u8; N]; 2]) -> [u8; N] {
+        self.t(site, position, &mut children)
     }
 }
 
@@ -85,7 +98,12 @@ impl<Short: BlockHash, Long: BlockHash, const N: usize, const ROBUST: bool> Twea
                 "hash too short"
             );
         }
-        adapter::run::<SeededBlock<Short, Long, N, ROBUST>, N>(key, job);
+        let seed = value(key.public_seed);
+        let functions = BothHashes::<Short, Long, N, ROBUST> {
+            short: SeededBlock::new(seed),
+            long: SeededBlock::new(seed),
+        };
+        one_lane::run(&functions, key, job);
     }
 }
 
@@ -93,63 +111,53 @@ impl<Short: BlockHash, Long: BlockHash, const N: usize, const ROBUST: bool> Sphi
     for Block<Short, Long, ROBUST>
 {
     const DIALECT: Dialect = Dialect::Fips205;
-    const PRF_MSG: MessageHash<3> =
-        |inputs, message, r| messages::hmac::<Long>(inputs[0], &inputs[1..2], message, r);
-    const H_MSG: MessageHash<2> =
-        |inputs, message, out| messages::h_msg_mgf1::<Long>(Rebind::Yes, inputs, message, out);
+    type Messages = HmacAndMgf1<Long>;
 }
 
-/// Each hash after the block that holds PK.seed.
-struct SeededBlock<Short, Long, const N: usize, const ROBUST: bool> {
+/// A hash after the block that holds PK.seed.
+struct SeededBlock<D, const N: usize> {
     seed: [u8; N],
-    short: Short,
-    long: Long,
+    state: D,
 }
 
-impl<Short, Long, const N: usize, const ROBUST: bool> SeededBlock<Short, Long, N, ROBUST> {
-    fn padded<D: BlockHash>(seed: &[u8]) -> D {
-        let zeros = N.next_multiple_of(D::block_size()) - N;
-        D::new_with_prefix(seed).chain_update(&digest::common::Block::<D>::default()[..zeros])
+impl<D: BlockHash, const N: usize> SeededBlock<D, N> {
+    fn new(seed: &[u8; N]) -> Self {
+        let zeros =
+            &digest::common::Block::<D>::default()[..N.next_multiple_of(D::block_size()) - N];
+        Self { seed: *seed, state: D::new_with_prefix(seed).chain_update(zeros) }
     }
 
-    fn hash<D: BlockHash>(
-        &self,
-        seeded: &D,
-        at: Address,
-        mask: bool,
-        x: &mut [u8],
-        out: &mut [u8],
-    ) {
-        let site = &formats::Block::site(at.0)[..formats::Block::SITE];
-        let position = &at.1.to_bytes();
-        if mask {
-            messages::mgf1::<D>(&[&self.seed, site, position], x, |byte, mask| *byte ^= mask);
+    fn t(&self, site: Site, position: Position, masked: bool, values: &mut [[u8; N]]) -> [u8; N] {
+        let (site, position) = (&site.to_compressed_bytes()[..14], &position.to_bytes());
+        let input = values.as_flattened_mut();
+        if masked {
+            messages::mgf1::<D>(&[&self.seed, site, position], input, |byte, mask| *byte ^= mask);
         }
-        let digest = seeded.clone().chain_update(site).chain_update(position).chain_update(x);
-        out.copy_from_slice(&digest.finalize()[..N]);
+        let hash = self.state.clone().chain_update(site).chain_update(position);
+        *value(&hash.chain_update(input).finalize()[..N])
     }
 }
 
-type Address = (Site, Position);
+struct BothHashes<Short, Long, const N: usize, const ROBUST: bool> {
+    short: SeededBlock<Short, N>,
+    long: SeededBlock<Long, N>,
+}
 
-impl<Short: BlockHash, Long: BlockHash, const N: usize, const ROBUST: bool> Functions
-    for SeededBlock<Short, Long, N, ROBUST>
+impl<Short: BlockHash, Long: BlockHash, const N: usize, const ROBUST: bool> Functions<N>
+    for BothHashes<Short, Long, N, ROBUST>
 {
-    fn new(seed: &[u8]) -> Self {
-        let (short, long) = (Self::padded(seed), Self::padded(seed));
-        Self { seed: core::array::from_fn(|i| seed[i]), short, long }
+    const T: Option<Compress<Self, N>> =
+        Some(|both, site, values| both.long.t(site, Position::default(), ROBUST, values));
+
+    fn prf(&self, site: Site, position: Position, secret_seed: &[u8; N]) -> [u8; N] {
+        self.short.t(site.of_secrets(), position, false, &mut [*secret_seed])
     }
 
-    fn prf(&self, secret_seed: &[u8], site: Site, position: Position, out: &mut [u8]) {
-        let mut seed: [u8; N] = core::array::from_fn(|i| secret_seed[i]);
-        self.hash(&self.short, (site.of_secrets(), position), false, &mut seed, out);
+    fn f(&self, site: Site, position: Position, value: [u8; N]) -> [u8; N] {
+        self.short.t(site, position, ROBUST, &mut [value])
     }
 
-    fn t(&self, site: Site, position: Position, values: &mut [u8], out: &mut [u8]) {
-        if values.len() == N {
-            self.hash(&self.short, (site, position), ROBUST, values, out);
-        } else {
-            self.hash(&self.long, (site, position), ROBUST, values, out);
-        }
+    fn h(&self, site: Site, position: Position, mut children: [[u8; N]; 2]) -> [u8; N] {
+        self.long.t(site, position, ROBUST, &mut children)
     }
 }

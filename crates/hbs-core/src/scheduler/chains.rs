@@ -2,12 +2,23 @@
 
 use hbs_lanes::MAX_LANES;
 
-use super::Scheduler;
+use super::base::Scheduler;
+use super::kernels::ValueHash;
 use crate::address::{Position, Site};
-use crate::tweakable::ChainHash;
 
 /// The chains of the longest WOTS+ key: 64 bytes in digits of 2 bits, and their checksum.
 pub(crate) const MAX_CHAINS: usize = 261;
+
+/// The chains of one WOTS+ key, each with the steps that it is to take.
+pub(crate) struct Chains<'a> {
+    /// The step at which each chain stands.
+    pub from: &'a [u8],
+    /// The step at which each chain is to end.
+    pub to: &'a [u8],
+    /// The value of chain c starts at `values[c * stride]`.
+    pub values: &'a mut [u8],
+    pub stride: usize,
+}
 
 impl Scheduler<'_> {
     /// Fills `values` with the secrets at `position(0)`, `position(1)`, …, each taken through
@@ -20,7 +31,7 @@ impl Scheduler<'_> {
         values: &mut [u8],
     ) {
         let n = self.n;
-        let hash = self.chain_hash();
+        let hash = self.value_hash();
         let lanes = hash.lanes();
         let mut positions = [Position::default(); MAX_LANES];
         hash.locate(&[site]);
@@ -29,22 +40,22 @@ impl Scheduler<'_> {
             for lane in 0..positions.len() {
                 positions[lane] = position(batch * lanes + lane);
             }
-            hash.derive(positions);
-            hash.step(steps);
+            hash.prf(positions);
+            hash.f(steps);
             hash.store(0, values);
         }
     }
 
     /// Applies F once to each value, at `sites[i % sites.len()]` and `position(i)`. There are at
     /// most `MAX_LANES` sites.
-    pub fn hash_each(
+    pub fn f_each(
         &mut self,
         sites: &[Site],
         position: impl Fn(usize) -> Position,
         values: &mut [u8],
     ) {
         let n = self.n;
-        let hash = self.chain_hash();
+        let hash = self.value_hash();
         let lanes = hash.lanes();
         for (batch, values) in values.chunks_mut(lanes * n).enumerate() {
             if batch == 0 || !lanes.is_multiple_of(sites.len()) {
@@ -55,30 +66,24 @@ impl Scheduler<'_> {
             for (lane, value) in values.chunks_exact(n).enumerate() {
                 hash.load(lane, position(batch * lanes + lane), value);
             }
-            hash.step(1);
+            hash.f(1);
             hash.store(0, values);
         }
     }
 
-    /// Takes chain c, whose value starts at `values[c * stride]`, from step `from[c]` to `to[c]`.
-    pub(crate) fn advance(
-        &mut self,
-        site: Site,
-        from: &[u8],
-        to: &[u8],
-        values: &mut [u8],
-        stride: usize,
-    ) {
+    /// `chain` (FIPS 205, algorithm 5; RFC 8391, algorithm 2), for all the chains of one key.
+    pub(crate) fn chain(&mut self, site: Site, chains: Chains<'_>) {
         let n = self.n;
-        let hash = self.chain_hash();
+        let hash = self.value_hash();
         hash.locate(&[site]);
         if hash.lanes() > 1 {
-            return advance_in_lanes(hash, (from, to), values, (n, stride));
+            return chain_in_lanes(hash, n, chains);
         }
+        let Chains { from, to, values, stride } = chains;
         for c in (0..from.len()).filter(|&c| from[c] < to[c]) {
             let value = &mut values[c * stride..][..n];
-            hash.load(0, Position(c as u32, from[c].into()), value);
-            hash.step((to[c] - from[c]).into());
+            hash.load(0, Position::chain(c, from[c]), value);
+            hash.f((to[c] - from[c]).into());
             hash.store(0, value);
         }
     }
@@ -88,34 +93,30 @@ impl Scheduler<'_> {
 ///
 /// Its tables take 2 KiB. A frame of its own keeps them off the stack of a one-lane kernel.
 #[inline(never)]
-fn advance_in_lanes(
-    hash: &mut dyn ChainHash,
-    (from, to): (&[u8], &[u8]),
-    values: &mut [u8],
-    (n, stride): (usize, usize),
-) {
+fn chain_in_lanes(hash: &mut dyn ValueHash, n: usize, chains: Chains<'_>) {
+    let Chains { from, to, values, stride } = chains;
     let mut order = [0; MAX_CHAINS];
     let mut waiting = longest_first(from, to, &mut order).iter().map(|&c| usize::from(c));
-    let mut chains = [0; MAX_LANES];
-    // A bit for each lane whose chain ends at that time, on a clock of steps that wraps.
+    let mut chain_of = [0; MAX_LANES];
+    // Each entry has a bit for each lane whose chain ends at that time, on a clock of steps that wraps.
     let (mut due, mut now) = ([0u32; 256], 0u8);
     let (mut free, mut busy) = (u32::MAX >> (32 - hash.lanes()), 0);
     loop {
         for (lane, c) in lanes_of(free).zip(&mut waiting) {
-            hash.load(lane, Position(c as u32, from[c].into()), &values[c * stride..][..n]);
+            hash.load(lane, Position::chain(c, from[c]), &values[c * stride..][..n]);
             due[usize::from(now.wrapping_add(to[c] - from[c]))] |= 1 << lane;
-            (chains[lane], busy) = (c, busy + 1);
+            (chain_of[lane], busy) = (c, busy + 1);
         }
         if busy == 0 {
             return;
         }
         let ends_after = |&steps: &u8| due[usize::from(now.wrapping_add(steps))] != 0;
         let steps = (1..=u8::MAX).find(ends_after).expect("a lane is busy");
-        hash.step(steps.into());
+        hash.f(steps.into());
         now = now.wrapping_add(steps);
         free = core::mem::take(&mut due[usize::from(now)]);
         for lane in lanes_of(free) {
-            hash.store(lane, &mut values[chains[lane] * stride..][..n]);
+            hash.store(lane, &mut values[chain_of[lane] * stride..][..n]);
             busy -= 1;
         }
     }
@@ -130,7 +131,7 @@ fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The chains that have any steps to take, by a counting sort.
+/// Orders the chains that have any steps to take, by a counting sort.
 fn longest_first<'a>(from: &[u8], to: &[u8], order: &'a mut [u16; MAX_CHAINS]) -> &'a [u16] {
     let lengths = || from.iter().zip(to).map(|(from, to)| usize::from(to - from));
     let mut starts = [0u16; 256];

@@ -2,15 +2,24 @@
 
 use hbs_lanes::MAX_LANES;
 
-use super::Scheduler;
-use crate::address::{Kind, Position, Site};
+use super::base::Scheduler;
+use super::kernels::ValueHash;
+use crate::address::{AddressType, Position, Site};
 use crate::scratch::with_scratch;
-use crate::tweakable::ChainHash;
 
 /// An L-tree is reduced this many chain ends at a time, so that they need not all be kept.
 const BAND: usize = 16;
 
-/// Asks for the WOTS+ signature of one leaf, which its chains pass through anyway.
+/// The size of a WOTS+ key.
+#[derive(Clone, Copy)]
+pub(crate) struct WotsShape {
+    /// The number of chains.
+    pub len: usize,
+    /// The steps of a whole chain.
+    pub steps: usize,
+}
+
+/// A request for the WOTS+ signature of one leaf, which its chains pass through anyway.
 pub(crate) struct Capture<'a> {
     pub leaf: u32,
     pub digits: &'a [u8],
@@ -18,44 +27,44 @@ pub(crate) struct Capture<'a> {
 }
 
 impl Scheduler<'_> {
-    /// Fills `leaves` with the WOTS+ leaves from `first.leaf` on, of `len` chains and `steps` steps.
+    /// Fills `leaves` with the WOTS+ leaves from `first.key_pair` on.
     ///
     /// A lane keeps to one leaf, so no lane waits and the chain ends are compressed in lanes too.
     /// With fewer leaves than lanes, several chains of each leaf run at once.
     pub(crate) fn wots_leaves(
         &mut self,
         mut first: Site,
-        (len, steps): (usize, usize),
+        WotsShape { len, steps }: WotsShape,
         mut leaves: &mut [u8],
         mut capture: Option<&mut Capture<'_>>,
     ) {
         let n = self.n;
-        let l_tree = self.wide.compressor().is_none();
-        let widest = self.chains.lanes().min(self.wide.lanes());
-        // Keeps the rows of an L-tree within `MAX_SCRATCH`.
-        let widest = if l_tree { widest.min(512 / n) } else { widest };
+        let ltree = self.wide.compressor().is_none();
+        let widest = self.values.lanes().min(self.wide.lanes());
+        // This keeps the rows of an L-tree within `MAX_SCRATCH`.
+        let widest = if ltree { widest.min(512 / n) } else { widest };
         while !leaves.is_empty() {
             let width = 1 << widest.min(leaves.len() / n).ilog2();
             let (group, rest) = leaves.split_at_mut(width * n);
-            let site = |i| Site { leaf: first.leaf.wrapping_add(i as u32), ..first };
+            let site = |i| Site { key_pair: first.key_pair.wrapping_add(i as u32), ..first };
             let sites: [Site; MAX_LANES] = core::array::from_fn(site);
             let capture = capture.as_deref_mut();
             let mut tiles = Tiles {
                 n,
                 width,
                 steps,
-                depth: (self.chains.lanes() / width).min(BAND),
-                capture: capture.filter(|c| c.leaf.wrapping_sub(first.leaf) < width as u32),
-                first_leaf: first.leaf,
+                depth: (self.values.lanes() / width).min(BAND),
+                capture: capture.filter(|c| c.leaf.wrapping_sub(first.key_pair) < width as u32),
+                first_leaf: first.key_pair,
             };
-            self.chains.locate(&sites[..width]);
-            let sites = &sites.map(|site| site.of(Kind::WotsKey))[..width];
-            if l_tree {
-                self.leaves_by_l_tree(&mut tiles, sites, len, group);
+            self.values.locate(&sites[..width]);
+            let sites = &sites.map(|site| site.with_type(AddressType::WOTS_PK))[..width];
+            if ltree {
+                self.leaves_by_ltree(&mut tiles, sites, len, group);
             } else {
                 self.leaves_by_t(&mut tiles, sites, len, group);
             }
-            first.leaf = first.leaf.wrapping_add(width as u32);
+            first.key_pair = first.key_pair.wrapping_add(width as u32);
             leaves = rest;
         }
     }
@@ -66,7 +75,7 @@ impl Scheduler<'_> {
         with_scratch(depth * row, &mut |ends| {
             for chain in (0..len).step_by(depth) {
                 let ends = &mut ends[..depth.min(len - chain) * row];
-                tiles.run(self.chain_hash(), chain, ends);
+                tiles.run(self.value_hash(), chain, ends);
                 self.wide.compressor().expect("checked").absorb(chain, sites.len(), ends);
             }
         });
@@ -74,7 +83,7 @@ impl Scheduler<'_> {
         self.wide.store(leaves);
     }
 
-    fn leaves_by_l_tree(
+    fn leaves_by_ltree(
         &mut self,
         tiles: &mut Tiles,
         sites: &[Site],
@@ -87,11 +96,11 @@ impl Scheduler<'_> {
             for band in 0..bands {
                 let ends = &mut rows[band * row..][..BAND.min(len - band * BAND) * row];
                 for (tile, ends) in ends.chunks_mut(tiles.depth * row).enumerate() {
-                    tiles.run(self.chain_hash(), band * BAND + tile * tiles.depth, ends);
+                    tiles.run(self.value_hash(), band * BAND + tile * tiles.depth, ends);
                 }
-                self.l_tree(sites, 0, (band * BAND) as u32, ends);
+                self.ltree(sites, 0, (band * BAND) as u32, ends);
             }
-            self.l_tree(sites, BAND.ilog2(), 0, &mut rows[..bands * row]);
+            self.ltree(sites, BAND.ilog2(), 0, &mut rows[..bands * row]);
             leaves.copy_from_slice(&rows[..row]);
         });
     }
@@ -109,20 +118,20 @@ struct Tiles<'a, 'c> {
 
 impl Tiles<'_, '_> {
     /// Fills `ends` with a row for each chain from `first_chain` on.
-    fn run(&mut self, hash: &mut dyn ChainHash, first_chain: usize, ends: &mut [u8]) {
+    fn run(&mut self, hash: &mut dyn ValueHash, first_chain: usize, ends: &mut [u8]) {
         let (n, count) = (self.n, ends.len() / self.n);
         let mut positions = [Position::default(); MAX_LANES];
         for lane in 0..count {
-            positions[lane].0 = (first_chain + (lane >> self.width.ilog2())) as u32;
+            positions[lane] = Position::chain(first_chain + (lane >> self.width.ilog2()), 0);
         }
-        hash.derive(&positions[..count]);
+        hash.prf(&positions[..count]);
         let mut at = 0;
         if let Some(capture) = &mut self.capture {
             let digits = &capture.digits[first_chain..][..count / self.width];
             let column = (capture.leaf - self.first_leaf) as usize;
             let mut pending = digits.iter().min();
             while let Some(&digit) = pending {
-                hash.step(usize::from(digit) - at);
+                hash.f(usize::from(digit) - at);
                 at = digit.into();
                 for row in (0..digits.len()).filter(|&row| digits[row] == digit) {
                     let value = &mut capture.signature[(first_chain + row) * n..][..n];
@@ -131,7 +140,7 @@ impl Tiles<'_, '_> {
                 pending = digits.iter().filter(|&&later| later > digit).min();
             }
         }
-        hash.step(self.steps - at);
+        hash.f(self.steps - at);
         hash.store(0, ends);
     }
 }

@@ -4,7 +4,7 @@
 
 use hbs_lanes::MAX_LANES;
 
-use super::Scheduler;
+use super::base::Scheduler;
 use crate::address::{Position, Site};
 
 /// The way from a leaf to its root.
@@ -24,8 +24,8 @@ impl Scheduler<'_> {
         self.wide.lanes()
     }
 
-    /// Joins rows 2i and 2i + 1 into row i, whose nodes have the position `(height, index(i))`.
-    pub fn pairs(
+    /// Joins rows 2i and 2i + 1 into row i, whose nodes have `height` and the index `index(i)`.
+    pub fn h_pairs(
         &mut self,
         sites: &[Site],
         height: u32,
@@ -46,24 +46,24 @@ impl Scheduler<'_> {
             for (i, children) in
                 rows[2 * done * row..].chunks_exact(2 * row).take(batch).enumerate()
             {
-                let position = Position(height, index(done + i));
+                let position = Position::node(height, index(done + i));
                 for j in 0..width {
                     let (left, right) = (&children[j * n..][..n], &children[row + j * n..][..n]);
                     hash.load(i * width + j, position, left, right);
                 }
             }
-            hash.join();
+            hash.h();
             hash.store(&mut rows[done * row..][..batch * row]);
             done += batch;
         }
     }
 
-    /// Compresses the rows into the first: by T, or by an L-tree if the layer has no T.
+    /// Compresses the rows into the first: by T, or by an L-tree if the construction has no T.
     pub(crate) fn compress(&mut self, sites: &[Site], rows: &mut [u8]) {
         let (n, width) = (self.n, sites.len());
         let hash = self.node_hash(if width == 1 { 1 } else { MAX_LANES });
         if hash.compressor().is_none() {
-            return self.l_tree(sites, 0, 0, rows);
+            return self.ltree(sites, 0, 0, rows);
         }
         hash.locate(sites);
         let compressor = hash.compressor().expect("checked");
@@ -72,14 +72,19 @@ impl Scheduler<'_> {
         hash.store(&mut rows[..width * n]);
     }
 
-    /// Reduces rows to the first, as the L-tree of RFC 8391 does: an odd last row moves up as it
-    /// is. The rows are at `height`, and the first has `index` there.
-    pub(super) fn l_tree(&mut self, sites: &[Site], height: u32, index: u32, rows: &mut [u8]) {
+    /// `ltree` (RFC 8391, algorithm 8) reduces rows to the first, and an odd last row moves up as
+    /// it is. The rows are at `height`, and the first has `index` there.
+    pub(super) fn ltree(&mut self, sites: &[Site], height: u32, index: u32, rows: &mut [u8]) {
         let row = sites.len() * self.n;
         let (mut count, mut up) = (rows.len() / row, 0);
         while count > 1 {
             up += 1;
-            self.pairs(sites, height + up, |i| (index >> up) + i as u32, &mut rows[..count * row]);
+            self.h_pairs(
+                sites,
+                height + up,
+                |i| (index >> up) + i as u32,
+                &mut rows[..count * row],
+            );
             if count % 2 == 1 {
                 rows.copy_within((count - 1) * row..count * row, count / 2 * row);
             }
@@ -108,10 +113,10 @@ impl Scheduler<'_> {
                     let Opening { index, path, .. } = openings[lane];
                     // Indexing spares a branch that cannot be predicted.
                     let (pair, side) = ([value, &path[z * n..][..n]], (index >> z & 1) as usize);
-                    let position = Position(z as u32 + 1, index >> z >> 1);
+                    let position = Position::node(z as u32 + 1, index >> z >> 1);
                     hash.load(lane, position, pair[side], pair[1 - side]);
                 }
-                hash.join();
+                hash.h();
                 hash.store(values);
             }
             done += batch;

@@ -5,7 +5,8 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::SphincsSet;
+use super::scheme::Signer;
+use super::set::SphincsSet;
 #[cfg(feature = "alloc")]
 use crate::Signature;
 use crate::set::Nodes;
@@ -50,7 +51,7 @@ impl<P: SphincsSet> SigningKey<P> {
     /// `from_seed`, on chosen kernels and threads, which the key goes on using.
     pub fn from_seed_on(seed: &[u8], compute: Compute) -> Result<Self, Error> {
         let mut key = Self::blank(compute);
-        P::SCHEME.derive(compute, seed, key.bytes.bytes_mut())?;
+        P::SCHEME.keygen_internal(compute, seed, key.bytes.bytes_mut())?;
         Ok(key)
     }
 
@@ -84,10 +85,20 @@ impl<P: SphincsSet> SigningKey<P> {
     /// then skips those layers' trees, and gives the same bytes.
     ///
     /// One layer of a 128s set takes 16 KiB and the time of making a key; two take 8 MiB and 513
-    /// times as long.
+    /// times as long. If the system refuses the memory, the key keeps what it had.
     #[cfg(feature = "alloc")]
     pub fn cache_upper_layers(&mut self, budget: usize) {
-        self.kept = P::SCHEME.keep_upper_layers((self.compute, self.as_bytes()), budget);
+        if let Ok(kept) = P::SCHEME.upper_layers(self.signer(), budget) {
+            self.kept = kept;
+        }
+    }
+
+    fn signer(&self) -> Signer<'_> {
+        #[cfg(feature = "alloc")]
+        let kept = &self.kept[..];
+        #[cfg(not(feature = "alloc"))]
+        let kept = &[];
+        Signer { secret_key: self.as_bytes(), compute: self.compute, kept }
     }
 
     /// Signs a message of any size into `signature`, which has `P::SIGNATURE_BYTES` bytes and is
@@ -100,11 +111,7 @@ impl<P: SphincsSet> SigningKey<P> {
         options: &Options<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        #[cfg(feature = "alloc")]
-        let kept = &self.kept[..];
-        #[cfg(not(feature = "alloc"))]
-        let kept = &[];
-        P::SCHEME.sign((self.compute, self.as_bytes(), kept), &mut message, options, signature)
+        P::SCHEME.sign_internal(self.signer(), &mut message, options, signature)
     }
 
     /// Signs a message of any size.
@@ -115,26 +122,6 @@ impl<P: SphincsSet> SigningKey<P> {
         options: &Options<'_>,
     ) -> Result<Signature<P>, Error> {
         Signature::write(|signature| self.sign_into(message, options, signature))
-    }
-}
-
-/// Hedged, with the operating system's randomness.
-#[cfg(all(feature = "alloc", feature = "getrandom"))]
-impl<P: SphincsSet> signature::Signer<Signature<P>> for SigningKey<P> {
-    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
-        Ok(self.sign_with(message, &Options::new())?)
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<P: SphincsSet> signature::RandomizedSigner<Signature<P>> for SigningKey<P> {
-    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-        message: &[u8],
-    ) -> signature::Result<Signature<P>> {
-        let sign = |opt_rand: &[u8]| self.sign_with(message, &Options::new().randomness(opt_rand));
-        Ok(random::with_seed(P::SCHEME.n(), |bytes| random::from_rng(rng, bytes), sign)?)
     }
 }
 

@@ -1,168 +1,214 @@
-//! All that a signer remembers to save time. None of it is secret, and none changes a byte.
+//! Which trees and signatures an XMSS signer keeps. None of it is secret, and none changes a byte.
 
 use alloc::vec::Vec;
 
 use hbs_lanes::declassify;
 
-use super::tree::{Builder, Tree};
 use crate::Error;
-use crate::address::{Kind, Site};
+use crate::address::{AddressType, Site};
+use crate::engine::Builder;
 use crate::hypertree::Hypertree;
-use crate::pyramid::Pyramid;
+use crate::kept::{Header, OwnedTree, Progress};
+use crate::memory::make_room;
+
+/// The signature of a root by the layer above it, which serves until the lower tree is spent.
+#[derive(Clone)]
+struct RootSignature {
+    signer: Site,
+    bytes: Vec<u8>,
+}
 
 /// The trees in use, perhaps the next ones, and the signatures of the upper layers.
 pub(super) struct Cache {
+    hypertree: Hypertree,
     /// The bytes that each tree may take.
     budget: u64,
     ahead: bool,
-    /// At most two for each layer.
-    trees: Vec<Tree>,
-    /// Layer j + 1's part of the signature at `upper[j].0`.
-    upper: Vec<Option<(Site, Vec<u8>)>>,
+    /// There are at most two trees for each layer.
+    trees: Vec<OwnedTree>,
+    /// Entry j is the latest signature by layer j. The bottom layer signs messages, and has none.
+    signatures: Vec<Option<RootSignature>>,
     /// Whether `export` would differ from the last time.
-    pub changed: bool,
+    changed: bool,
 }
 
 impl Cache {
-    pub fn new(hypertree: &Hypertree, budget: usize, ahead: bool) -> Self {
+    pub fn new(hypertree: Hypertree, budget: usize, ahead: bool) -> Self {
         let most_trees = if ahead { 2 * hypertree.layers - 1 } else { hypertree.layers };
-        let upper = alloc::vec![None; hypertree.layers - 1];
         Self {
+            hypertree,
             budget: (budget / most_trees) as u64,
             ahead,
             trees: Vec::new(),
-            upper,
+            signatures: alloc::vec![None; hypertree.layers],
             changed: false,
         }
     }
 
-    /// The tree of `site`, built or not. The trees of that layer before it are dropped.
-    fn entry(&mut self, hypertree: &Hypertree, site: Site, oldest: u64) -> &mut Tree {
-        let site = site.of(Kind::Tree);
-        let wanted = oldest..=oldest + 1;
-        self.trees.retain(|tree| tree.site.layer != site.layer || wanted.contains(&tree.site.tree));
-        let at = self.trees.iter().position(|tree| tree.site == site).unwrap_or_else(|| {
-            self.trees.push(Tree::new(hypertree, site, self.budget));
-            self.trees.len() - 1
-        });
-        &mut self.trees[at]
+    fn find(&self, site: Site) -> Option<usize> {
+        self.trees.iter().position(|kept| kept.tree().site == site.with_type(AddressType::TREE))
     }
 
-    fn whole(&mut self, builder: &mut Builder<'_, '_>, site: Site) -> &mut Tree {
-        self.changed |= !self.entry(builder.hypertree, site, site.tree).is_whole();
-        let tree = self.entry(builder.hypertree, site, site.tree);
-        tree.complete(builder);
-        tree
+    /// The place in `trees` of the tree of `site`, built or not. Of that layer, only the tree
+    /// `current` and its successor stay.
+    fn entry(&mut self, site: Site, current: u64) -> Result<usize, Error> {
+        self.trees.retain(|kept| {
+            let other = kept.tree().site;
+            other.layer != site.layer || (current..=current + 1).contains(&other.tree)
+        });
+        if let Some(place) = self.find(site) {
+            return Ok(place);
+        }
+        let xmss = self.hypertree.xmss;
+        self.trees.push(OwnedTree::new(xmss.n, xmss.at(site), self.budget)?);
+        Ok(self.trees.len() - 1)
+    }
+
+    /// The tree of `site`, which is completed first if need be.
+    pub fn whole(
+        &mut self,
+        builder: &mut Builder<'_, '_>,
+        site: Site,
+        progress: Progress<'_>,
+    ) -> Result<&mut OwnedTree, Error> {
+        let place = self.entry(site, site.tree)?;
+        let tree = &mut self.trees[place];
+        self.changed |= !tree.top.is_whole();
+        tree.top.complete(builder, progress);
+        Ok(tree)
     }
 
     /// How many leaves of the tree of `site` there are so far.
     pub fn built(&self, site: Site) -> u64 {
-        let tree = self.trees.iter().find(|tree| tree.site == site.of(Kind::Tree));
-        tree.map_or(0, |tree| tree.built.into())
+        self.find(site).map_or(0, |place| self.trees[place].top.built())
     }
 
-    /// The root of the tree of `site`.
-    pub fn root(&mut self, builder: &mut Builder<'_, '_>, site: Site, root: &mut [u8]) {
-        root.copy_from_slice(self.whole(builder, site).top.root());
+    /// Writes the root of the tree of `site`.
+    pub fn root(
+        &mut self,
+        builder: &mut Builder<'_, '_>,
+        site: Site,
+        progress: Progress<'_>,
+        root: &mut [u8],
+    ) -> Result<(), Error> {
+        root.copy_from_slice(self.whole(builder, site, progress)?.top.root());
         declassify(root);
+        Ok(())
     }
 
-    /// Writes all of the hypertree signature from `site` that does not depend on the message:
-    /// everything but the first WOTS+ signature.
-    pub fn write(&mut self, builder: &mut Builder<'_, '_>, mut site: Site, signature: &mut [u8]) {
-        let (hypertree, budget) = (builder.hypertree, self.budget);
-        let mut below = site;
-        for (layer, part) in signature.chunks_exact_mut(hypertree.layer_bytes()).enumerate() {
-            match layer.checked_sub(1).and_then(|j| self.upper[j].as_ref()) {
-                Some((signer, kept)) if *signer == site => part.copy_from_slice(kept),
-                _ => {
-                    let (wots, path) = part.split_at_mut(hypertree.wots.bytes());
-                    self.whole(builder, site).path(builder, budget, site.leaf, path);
-                    if layer > 0 {
-                        let root = &mut [0; 64][..hypertree.n];
-                        self.root(builder, below, root);
-                        hypertree.wots.sign(builder.scheduler, site, root, wots);
-                        self.upper[layer - 1] = Some((site, part.to_vec()));
-                        self.changed = true;
-                    }
-                }
+    /// Writes all of the hypertree signature from `site` that does not depend on the message, which
+    /// is everything but the first WOTS+ signature.
+    pub fn presign(
+        &mut self,
+        builder: &mut Builder<'_, '_>,
+        mut site: Site,
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
+        let (xmss, mut below) = (self.hypertree.xmss, None);
+        for part in signature.chunks_exact_mut(xmss.bytes()) {
+            match (below, &self.signatures[usize::from(site.layer)]) {
+                (None, _) => self.path(builder, site, &mut part[xmss.wots.bytes()..])?,
+                (_, Some(kept)) if kept.signer == site => part.copy_from_slice(&kept.bytes),
+                (Some(below), _) => self.tree_sig(builder, site, below, part)?,
             }
             if self.ahead {
-                self.work_ahead(builder, site);
+                self.work_ahead(builder, site)?;
             }
-            (below, site) = (site, hypertree.above(site));
+            (below, site) = (Some(site), self.hypertree.above(site));
         }
+        Ok(())
+    }
+
+    fn path(
+        &mut self,
+        builder: &mut Builder<'_, '_>,
+        site: Site,
+        path: &mut [u8],
+    ) -> Result<(), Error> {
+        self.whole(builder, site, &mut |_| {})?.path(builder, site.key_pair, path)
+    }
+
+    /// `treeSig` (RFC 8391, algorithm 11) signs the root of the tree of `below` with the key pair
+    /// at `signer`. The signature is kept.
+    fn tree_sig(
+        &mut self,
+        builder: &mut Builder<'_, '_>,
+        signer: Site,
+        below: Site,
+        signature: &mut [u8],
+    ) -> Result<(), Error> {
+        let xmss = self.hypertree.xmss;
+        let (wots_signature, path) = signature.split_at_mut(xmss.wots.bytes());
+        self.path(builder, signer, path)?;
+        let root = &mut [0; 64][..xmss.n];
+        self.root(builder, below, &mut |_| {}, root)?;
+        xmss.wots.sign(builder.scheduler, signer, root, wots_signature);
+        let kept = RootSignature { signer, bytes: signature.to_vec() };
+        self.signatures[usize::from(signer.layer)] = Some(kept);
+        self.changed = true;
+        Ok(())
     }
 
     /// Keeps the next tree of a layer as far built as the current one is used.
-    fn work_ahead(&mut self, builder: &mut Builder<'_, '_>, site: Site) {
-        let hypertree = builder.hypertree;
-        let above = u32::from(hypertree.top().layer - site.layer);
+    fn work_ahead(&mut self, builder: &mut Builder<'_, '_>, site: Site) -> Result<(), Error> {
         let next = Site { tree: site.tree + 1, ..site };
-        if next.tree == 1 << (above * hypertree.height) {
-            return;
+        if u128::from(next.tree) == self.hypertree.trees_in(site.layer) {
+            return Ok(());
         }
+        let place = self.entry(next, site.tree)?;
         // Two steps let a signer that started in the middle of a tree catch up.
         for _ in 0..2 {
-            let tree = self.entry(hypertree, next, site.tree);
-            if tree.built <= site.leaf {
-                tree.step(builder);
+            if self.trees[place].top.built() <= site.key_pair.into() {
+                self.trees[place].step(builder);
                 self.changed = true;
             }
         }
+        Ok(())
     }
 
-    /// The cache as bytes: the trees' tops, then the upper signatures. Integers are big-endian.
-    pub fn export(&self) -> Vec<u8> {
+    /// The cache as bytes, if it has changed: the number of trees, the trees, and the signatures.
+    pub fn export(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        if !self.changed {
+            return Ok(None);
+        }
+        let trees: usize = self.trees.iter().map(OwnedTree::saved_bytes).sum();
+        let signatures = self.signatures.len() * (Header::BYTES + self.hypertree.xmss.bytes());
         let mut bytes = alloc::vec![self.trees.len() as u8];
-        for Tree { site, built, top, .. } in &self.trees {
-            bytes.extend([site.layer, top.floor as u8]);
-            bytes.extend(site.tree.to_be_bytes());
-            bytes.extend(built.to_be_bytes());
-            bytes.extend_from_slice(&top.nodes);
+        make_room(&mut bytes, trees + signatures)?;
+        self.trees.iter().for_each(|tree| tree.save(&mut bytes));
+        for RootSignature { signer, bytes: signature } in self.signatures.iter().flatten() {
+            Header { layer: signer.layer, floor: 0, tree: signer.tree, leaves: signer.key_pair }
+                .write(&mut bytes);
+            bytes.extend_from_slice(signature);
         }
-        for (site, part) in self.upper.iter().flatten() {
-            bytes.extend([site.layer, 0]);
-            bytes.extend(site.tree.to_be_bytes());
-            bytes.extend(site.leaf.to_be_bytes());
-            bytes.extend_from_slice(part);
-        }
-        bytes
+        self.changed = false;
+        Ok(Some(bytes))
     }
 
     /// Takes what `export` gave for this very key. The caller has authenticated it: a wrong root
     /// would make a one-time key sign twice.
-    pub fn import(&mut self, hypertree: &Hypertree, bytes: &[u8]) -> Result<(), Error> {
-        (self.trees, self.upper) = parse(hypertree, bytes).ok_or(Error::InvalidKey)?;
-        self.changed = false;
+    pub fn import(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let xmss = self.hypertree.xmss;
+        let (&count, mut rest) = bytes.split_first().ok_or(Error::InvalidKey)?;
+        let load =
+            |_| OwnedTree::load(xmss.n, |header| xmss.at(site(header)), self.budget, &mut rest);
+        let trees = (0..count).map(load).collect::<Result<_, _>>()?;
+        self.signatures = self.parse_signatures(rest).ok_or(Error::InvalidKey)?;
+        (self.trees, self.changed) = (trees, false);
         Ok(())
+    }
+
+    fn parse_signatures(&self, mut rest: &[u8]) -> Option<Vec<Option<RootSignature>>> {
+        let mut signatures = alloc::vec![None; self.hypertree.layers];
+        while !rest.is_empty() {
+            let signer = site(&Header::read(&mut rest).filter(|header| header.layer > 0)?);
+            let bytes = rest.split_off(..self.hypertree.xmss.bytes())?.to_vec();
+            *signatures.get_mut(usize::from(signer.layer))? = Some(RootSignature { signer, bytes });
+        }
+        Some(signatures)
     }
 }
 
-#[allow(clippy::type_complexity)]
-fn parse(hypertree: &Hypertree, bytes: &[u8]) -> Option<(Vec<Tree>, Vec<Option<(Site, Vec<u8>)>>)> {
-    let (n, height) = (hypertree.n, hypertree.height);
-    let (&count, mut rest) = bytes.split_first()?;
-    let (mut trees, mut upper) = (Vec::new(), alloc::vec![None; hypertree.layers - 1]);
-    while !rest.is_empty() || trees.len() < count.into() {
-        let header = rest.split_off(..14)?;
-        let (layer, floor) = (header[0], u32::from(header[1]));
-        let tree = u64::from_be_bytes(*header[2..].first_chunk()?);
-        let number = u32::from_be_bytes(*header.last_chunk()?);
-        if trees.len() < count.into() {
-            let size = Pyramid::size(n, height.checked_sub(floor)?);
-            let nodes = rest.split_off(..usize::try_from(size).ok()?)?.to_vec();
-            if number > 1 << height || number % (1 << floor.max(4).min(height)) != 0 {
-                return None;
-            }
-            let site = Site { layer, tree, leaf: 0, kind: Kind::Tree };
-            let top = Pyramid { n, floor, height, index: 0, nodes };
-            trees.push(Tree { site, built: number, top, bottom: None });
-        } else {
-            let site = Site { layer, tree, leaf: number, kind: Kind::Chain };
-            let part = rest.split_off(..hypertree.layer_bytes())?.to_vec();
-            *upper.get_mut(usize::from(layer).checked_sub(1)?)? = Some((site, part));
-        }
-    }
-    Some((trees, upper))
+fn site(&Header { layer, tree, leaves, .. }: &Header) -> Site {
+    Site { layer, tree, key_pair: leaves, kind: AddressType::WOTS_HASH }
 }

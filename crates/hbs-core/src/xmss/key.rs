@@ -5,8 +5,10 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
+use super::set::XmssSet;
+use super::settings::Settings;
 use super::signer::{Secret, Signer};
-use super::{Settings, XmssSet};
+use crate::message::Parts;
 use crate::state::Store;
 use crate::{Error, Message, Options, Signature, VerifyingKey, random};
 
@@ -108,6 +110,13 @@ impl<P: XmssSet, S: Store> SigningKey<P, S> {
 impl<P: XmssSet, S: Store> signature::Signer<Signature<P>> for SigningKey<P, S> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
         Ok(self.sign_with(message, &Options::new())?)
+    }
+}
+
+/// Prefer `try_multipart_sign`: `multipart_sign` panics when the key is spent or its store fails.
+impl<P: XmssSet, S: Store> signature::MultipartSigner<Signature<P>> for SigningKey<P, S> {
+    fn try_multipart_sign(&self, parts: &[&[u8]]) -> signature::Result<Signature<P>> {
+        Ok(self.sign_with(Parts(parts), &Options::new())?)
     }
 }
 

@@ -1,54 +1,76 @@
 //! XMSS on plain bytes, compiled once for all sets: its sizes, its message hash, and verification.
 
-use crate::address::{Kind, Site};
+use super::hash::{XmssFunctions, XmssHash};
 use crate::engine::Engine;
 use crate::hypertree::Hypertree;
-use crate::layers::xmss::{Domain, prefix_bytes};
+use crate::one_lane::value;
+use crate::parsed::{MAX_DIGEST, Parsed};
 use crate::scratch::with_scratch;
-use crate::tweakable::{Layer, TweakableHash};
-use crate::verify::{Claim, MAX_DIGEST, Verify};
+use crate::tweakable::Runner;
+use crate::verify::Verify;
+use crate::xmss_tree::XmssTree;
 use crate::{Compute, Error, Message, Options};
 
-/// The hash of an XMSS set, for the two calls that are made once per signature.
-pub trait XmssHash: 'static {
-    /// The hash of `key ‖ message`, for H_msg.
-    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error>;
-
-    /// The hash of an input whose first bytes settle its length, for PRF.
-    fn hash_fixed(input: &[&[u8]], out: &mut [u8]) {
-        Self::hash_message(input, &mut &[0; 0], out).expect("bytes in memory can be read");
-    }
+/// The numbers of a set, apart from n.
+pub(super) struct Parameters {
+    /// The height of all the layers together.
+    pub height: usize,
+    pub layers: usize,
+    /// The size of the index that starts a signature.
+    pub index_bytes: usize,
+    /// The number that starts a public key of RFC 8391.
+    pub oid: u32,
 }
 
-type HashMessage = fn(&[&[u8]], &mut dyn Message, &mut [u8]) -> Result<(), Error>;
+/// The key of H_msg.
+pub(super) struct HMsgKey<'a> {
+    pub r: &'a [u8],
+    pub root: &'a [u8],
+    pub index: u64,
+}
 
 /// A parameter set as a value. A public key is `root ‖ PUB_SEED`.
 pub struct Scheme {
     pub(super) hypertree: Hypertree,
     pub(super) index_bytes: usize,
-    pub(super) layer: Layer,
+    pub(super) runner: Runner,
     oid: u32,
-    hash_message: HashMessage,
-    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
-    hash_fixed: fn(&[&[u8]], &mut [u8]),
+    pub(super) h_msg: fn(HMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
+    /// Writes r = PRF(SK_PRF, toByte(index, 32)).
+    #[cfg(feature = "alloc")]
+    pub(super) randomiser: fn(sk_prf: &[u8], index: u64, r: &mut [u8]),
 }
 
 impl Scheme {
-    pub(super) const fn new<H: XmssHash + TweakableHash<N>, const N: usize>(
-        height: usize,
-        layers: usize,
-        index_bytes: usize,
-        oid: u32,
-    ) -> Self {
+    pub(super) const fn new<H: XmssHash<N>, const N: usize>(parameters: Parameters) -> Self {
+        let Parameters { height, layers, index_bytes, oid } = parameters;
         assert!(height <= 63 && height.is_multiple_of(layers), "D divides a HEIGHT of at most 63");
-        let hypertree = Hypertree::new(N, 4, height / layers, layers);
-        let (hash_message, hash_fixed) = (H::hash_message, H::hash_fixed);
-        Self { hypertree, index_bytes, layer: H::run, oid, hash_message, hash_fixed }
+        Self {
+            hypertree: Hypertree::new(XmssTree::new(N, 4, height / layers), layers),
+            index_bytes,
+            runner: H::run,
+            oid,
+            h_msg: |HMsgKey { r, root, index }, message, digest| {
+                digest.copy_from_slice(&H::Functions::h_msg(
+                    value(r),
+                    value(root),
+                    index,
+                    message,
+                )?);
+                Ok(())
+            },
+            #[cfg(feature = "alloc")]
+            randomiser: |sk_prf, index, r| {
+                let mut input = [0; 32];
+                input[24..].copy_from_slice(&index.to_be_bytes());
+                r.copy_from_slice(&H::Functions::prf(value(sk_prf), &input));
+            },
+        }
     }
 
     /// The bytes of a hash value.
     pub const fn n(&self) -> usize {
-        self.hypertree.n
+        self.hypertree.xmss.n
     }
 
     /// The number of layers.
@@ -63,12 +85,27 @@ impl Scheme {
 
     /// How many signatures a key makes.
     pub const fn capacity(&self) -> u64 {
-        1 << (self.hypertree.height as usize * self.layers())
+        1 << (self.hypertree.xmss.height as usize * self.layers())
     }
 
-    /// The leaves of one tree.
+    /// The number of leaves in one tree.
     pub const fn tree_leaves(&self) -> u64 {
-        1 << self.hypertree.height
+        1 << self.hypertree.xmss.height
+    }
+
+    /// The size of a seed, `SK_SEED ‖ SK_PRF ‖ PUB_SEED`.
+    pub const fn seed_bytes(&self) -> usize {
+        3 * self.n()
+    }
+
+    /// The size of a secret key, which is a seed and the root.
+    pub const fn secret_key_bytes(&self) -> usize {
+        self.seed_bytes() + self.n()
+    }
+
+    /// The size of a public key, without the number of its set.
+    pub const fn public_key_bytes(&self) -> usize {
+        2 * self.n()
     }
 
     /// The size of a signature.
@@ -76,50 +113,23 @@ impl Scheme {
         self.index_bytes + self.n() + self.hypertree.bytes()
     }
 
-    /// The one-time key of the bottom layer that `index` names.
-    pub(super) fn site(&self, index: u64) -> Site {
-        let height = self.hypertree.height;
-        let leaf = (index & ((1 << height) - 1)) as u32;
-        Site { layer: 0, tree: index >> height, leaf, kind: Kind::Chain }
-    }
-
-    /// The one-time keys that make the signature of `index`, from the bottom layer up.
+    /// The key pairs that make the signature of `index`, from the bottom layer up.
     #[cfg(feature = "alloc")]
-    pub(super) fn sites(&self, index: u64) -> impl Iterator<Item = Site> {
-        let above = |site: &Site| Some(self.hypertree.above(*site));
-        core::iter::successors(Some(self.site(index.min(self.capacity() - 1))), above)
+    pub(super) fn key_pairs(&self, index: u64) -> impl Iterator<Item = crate::address::Site> {
+        let bottom = self.hypertree.key_pair(0, index.min(self.capacity() - 1));
+        core::iter::successors(Some(bottom), |&site| Some(self.hypertree.above(site)))
             .take(self.layers())
-    }
-
-    /// r = PRF(SK_PRF, toByte(index, 32)).
-    #[cfg(feature = "alloc")]
-    pub(super) fn randomiser(&self, sk_prf: &[u8], index: u64, r: &mut [u8]) {
-        let domain = &Domain::Prf.bytes()[64 - prefix_bytes(self.n())..];
-        (self.hash_fixed)(&[domain, sk_prf, &[0; 24], &index.to_be_bytes()], r);
-    }
-
-    /// H_msg(r ‖ root ‖ toByte(index, n), message).
-    pub(super) fn h_msg(
-        &self,
-        (r, root, index): (&[u8], &[u8], u64),
-        message: &mut dyn Message,
-        out: &mut [u8],
-    ) -> Result<(), Error> {
-        let domain = &Domain::HMsg.bytes()[64 - prefix_bytes(self.n())..];
-        let key = [domain, r, root, &[0; 64][..self.n() - 8], &index.to_be_bytes()];
-        (self.hash_message)(&key, message, out)
     }
 }
 
-/// RFC 8391, algorithms 14 and 17.
 impl Verify for Scheme {
-    fn claim<'s>(
+    fn parse<'s>(
         &self,
         public_key: &[u8],
         message: &mut dyn Message,
         signature: &'s [u8],
         options: &Options<'_>,
-    ) -> Result<Claim<'s>, Error> {
+    ) -> Result<Parsed<'s>, Error> {
         let n = self.n();
         options.check(false)?;
         if signature.len() != self.signature_bytes() {
@@ -130,23 +140,25 @@ impl Verify for Scheme {
         if index >= self.capacity() {
             return Err(Error::InvalidSignature);
         }
-        let (r, signature) = rest.split_at(n);
+        let (r, rest) = rest.split_at(n);
         let mut digest = [0; MAX_DIGEST];
-        self.h_msg((r, &public_key[..n], index), message, &mut digest[..n])?;
-        Ok(Claim { digest, site: self.site(index), signature, valid: false })
+        (self.h_msg)(HMsgKey { r, root: &public_key[..n], index }, message, &mut digest[..n])?;
+        Ok(Parsed { digest, site: self.hypertree.key_pair(0, index), rest, valid: false })
     }
 
-    fn decide(&self, compute: Compute, public_key: &[u8], claims: &mut [Claim<'_>]) {
+    /// `XMSS_verify` and `XMSSMT_verify` (RFC 8391, algorithms 14 and 17), from where the message
+    /// has been hashed.
+    fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]) {
         let n = self.n();
         let (root, seed) = public_key.split_at(n);
-        Engine::new(self.layer, compute, seed, None).run(&mut |scheduler| {
+        Engine::new(self.runner, compute, seed, None).run(&mut |scheduler| {
             // A power of two lets the levels of the L-trees fill whole registers.
-            for claims in claims.chunks_mut(1 << self.hypertree.batch(scheduler).ilog2()) {
-                with_scratch(claims.len() * n, &mut |values| {
-                    for (value, claim) in values.chunks_exact_mut(n).zip(&*claims) {
-                        value.copy_from_slice(&claim.digest[..n]);
+            for batch in signatures.chunks_mut(1 << self.hypertree.max_batch(scheduler).ilog2()) {
+                with_scratch(batch.len() * n, &mut |values| {
+                    for (value, parsed) in values.chunks_exact_mut(n).zip(&*batch) {
+                        value.copy_from_slice(&parsed.digest[..n]);
                     }
-                    self.hypertree.decide(scheduler, claims, 0, values, root);
+                    self.hypertree.verify(scheduler, batch, values, root);
                 });
             }
         });

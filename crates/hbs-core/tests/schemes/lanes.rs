@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use hbs_core::internal::{
-    ChainHash, Compressor, Engine, Job, Key, NodeHash, Opening, Position, Scheduler, Site,
-    TweakableHash, XmssHash,
+    Compressor, Engine, Job, Key, KeyedHash, NodeHash, Opening, Position, Rfc8391, Scheduler, Site,
+    TweakableHash, ValueHash, XmssHash,
 };
 use hbs_core::xmss::Xmss;
 use hbs_core::{Compute, Cpu, Error, Message, Options, ParameterSet, VerifyingKey};
@@ -17,17 +17,17 @@ thread_local! {
     static CPU: Cell<Option<Cpu>> = const { Cell::new(None) };
 }
 
-/// A kernel of so many lanes, and a layer with one of 16 and one of 1.
+/// A kernel of so many lanes, and a construction with one of 16 and one of 1.
 struct Counting(usize);
 
-impl ChainHash for Counting {
+impl ValueHash for Counting {
     fn lanes(&self) -> usize {
         self.0
     }
     fn locate(&mut self, _: &[Site]) {}
-    fn derive(&mut self, _: &[Position]) {}
+    fn prf(&mut self, _: &[Position]) {}
     fn load(&mut self, _: usize, _: Position, _: &[u8]) {}
-    fn step(&mut self, steps: usize) {
+    fn f(&mut self, steps: usize) {
         STEPS.set(STEPS.get() + steps);
     }
     fn store(&self, _: usize, _: &mut [u8]) {}
@@ -41,7 +41,7 @@ impl NodeHash for Counting {
         SITES.set(SITES.get() + sites.len());
     }
     fn load(&mut self, _: usize, _: Position, _: &[u8], _: &[u8]) {}
-    fn join(&mut self) {
+    fn h(&mut self) {
         let (wide, serial) = JOINS.get();
         JOINS.set(if self.0 > 1 { (wide + 1, serial) } else { (wide, serial + 1) });
     }
@@ -58,7 +58,11 @@ impl TweakableHash<32> for Counting {
     }
 }
 
-impl XmssHash for Counting {
+impl XmssHash<32> for Counting {
+    type Functions = Rfc8391<Self>;
+}
+
+impl KeyedHash for Counting {
     /// Digits of 0 and 1, which with their checksum leave 960 calls of F.
     fn hash_message(_: &[&[u8]], _: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
         out.fill(1);

@@ -1,7 +1,8 @@
-//! The schemes, over the layers of the standards. They share one program, so that they link once.
+//! The schemes, over the constructions of the standards. They are one program, to link once.
 
 mod lanes;
 mod stateless;
+mod stateless_cache;
 mod verification;
 mod winternitz;
 mod xmss;

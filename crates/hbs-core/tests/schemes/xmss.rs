@@ -23,9 +23,17 @@ fn sign<P: XmssSet, S: Store>(key: &SigningKey<P, S>) -> Result<Vec<u8>, Error> 
     Ok(signature)
 }
 
+/// Signs until the key says that it is spent. Any other error fails the test.
+fn until_exhausted<P: XmssSet, S: Store>(key: &SigningKey<P, S>) -> impl Iterator<Item = Vec<u8>> {
+    std::iter::from_fn(|| match sign(key) {
+        Err(Error::Exhausted) => None,
+        other => Some(other.unwrap()),
+    })
+}
+
 pub fn all<P: XmssSet>(settings: Settings, unused: Range<u64>) -> Vec<Vec<u8>> {
     let key = signer::<P>(settings, unused);
-    std::iter::from_fn(|| sign(&key).ok()).collect()
+    until_exhausted(&key).collect()
 }
 
 #[test]
@@ -81,7 +89,7 @@ fn an_index_beyond_the_key_is_invalid() {
 fn threads_share_a_signer() {
     let key = signer::<Small>(Settings::new().reserve_blocks(5), 0..64);
     let indices: Vec<u8> = std::thread::scope(|scope| {
-        let drain = || std::iter::from_fn(|| sign(&key).ok()).map(|s| s[0]).collect::<Vec<_>>();
+        let drain = || until_exhausted(&key).map(|s| s[0]).collect::<Vec<_>>();
         let threads: Vec<_> = (0..8).map(|_| scope.spawn(drain)).collect();
         threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     });

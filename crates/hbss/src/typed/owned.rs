@@ -3,11 +3,12 @@
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
+use hbs_core::internal::Parts;
 use hbs_core::state::Store;
 use hbs_core::{Error, Message, Options, Signature, signature};
 
-use super::{SigningKey, VerifyingKey};
-use crate::dynamic::BudgetedSigner;
+use super::keys::{SigningKey, VerifyingKey};
+use crate::budget::BudgetedSigner;
 use crate::{ReadAt, Set, TreeSet};
 
 impl<P: Set> SigningKey<P> {
@@ -38,6 +39,12 @@ impl<P: Set> signature::Signer<Signature<P>> for SigningKey<P> {
     }
 }
 
+impl<P: Set> signature::MultipartSigner<Signature<P>> for SigningKey<P> {
+    fn try_multipart_sign(&self, parts: &[&[u8]]) -> signature::Result<Signature<P>> {
+        Ok(self.sign_with(Parts(parts), &Options::new())?)
+    }
+}
+
 impl<P: TreeSet> signature::Keypair for SigningKey<P> {
     type VerifyingKey = VerifyingKey<P, Vec<u8>>;
 
@@ -49,6 +56,12 @@ impl<P: TreeSet> signature::Keypair for SigningKey<P> {
 impl<P: Set, B: ReadAt> signature::Verifier<Signature<P>> for VerifyingKey<P, B> {
     fn verify(&self, message: &[u8], signature: &Signature<P>) -> signature::Result<()> {
         Ok(self.verify_with(message, signature.as_bytes(), &Options::new())?)
+    }
+}
+
+impl<P: Set, B: ReadAt> signature::MultipartVerifier<Signature<P>> for VerifyingKey<P, B> {
+    fn multipart_verify(&self, parts: &[&[u8]], signature: &Signature<P>) -> signature::Result<()> {
+        Ok(self.verify_with(Parts(parts), signature.as_bytes(), &Options::new())?)
     }
 }
 
@@ -74,6 +87,12 @@ impl<P: Set, S: Store> BudgetedKey<P, S> {
 impl<P: Set, S: Store> signature::Signer<Signature<P>> for BudgetedKey<P, S> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
         Ok(self.sign_with(message, &Options::new())?)
+    }
+}
+
+impl<P: Set, S: Store> signature::MultipartSigner<Signature<P>> for BudgetedKey<P, S> {
+    fn try_multipart_sign(&self, parts: &[&[u8]]) -> signature::Result<Signature<P>> {
+        Ok(self.sign_with(Parts(parts), &Options::new())?)
     }
 }
 

@@ -126,7 +126,8 @@ fn a_monitor_counts_exactly_and_never_forgives() {
         seen.extend(model.positions(1, &signature[..32], message.as_bytes()));
         let answer = monitor.verify(&public, &message, &signature, &bare());
         assert_eq!(answer.is_ok(), seen.len() as u64 <= key.params().load_limit(128));
-        if answer.is_err() {
+        if let Err(error) = answer {
+            assert!(matches!(error, Error::Overloaded), "{error}");
             break;
         }
     }

@@ -4,7 +4,7 @@ use hbs_lanes::bytes::{product_matrix, word_of};
 use hbs_lanes::x86::{Avx512Gfni, Zmm};
 use hbs_lanes::{Register, Token, const_for, unroll};
 
-use super::Layer;
+use super::Round;
 use crate::constants::{C, PI, ROUNDS, RoundKeys, Value, factor};
 
 type V = Zmm<Avx512Gfni>;
@@ -16,7 +16,7 @@ static MATRICES: [[u64; 8]; 8] = {
     matrices
 };
 
-impl Layer for V {
+impl Round for V {
     #[inline(always)]
     fn substitute_and_mix(mut x: [V; 8]) -> [V; 8] {
         // Known matrices would be widened ahead of the loop, and spilled.

@@ -9,7 +9,7 @@ pub mod sliced;
 use hbs_lanes::Shuffle;
 
 /// A register that computes S and L on as many words as it has bytes.
-pub trait Layer: Shuffle {
+pub trait Round: Shuffle {
     /// From byte k of each word in `x[k]`, to byte j of its image under S and L in entry j.
     /// Both are in the basis of `enter`.
     fn substitute_and_mix(x: [Self; 8]) -> [Self; 8];

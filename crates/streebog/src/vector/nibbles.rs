@@ -7,7 +7,7 @@
 use hbs_lanes::bytes::Nibbles;
 use hbs_lanes::{Shuffle, const_for, on_arm, on_x86, unroll};
 
-use super::Layer;
+use super::Round;
 use crate::constants::linear;
 use crate::decomposition::{PARTS, SPLIT, STANDARD, Table};
 
@@ -81,9 +81,9 @@ fn substitute_and_mix<R: Nibbles>(x: [R; 8]) -> [R; 8] {
     y
 }
 
-macro_rules! layer {
+macro_rules! round {
     ($register:ty, $substitute_and_mix:ident) => {
-        impl Layer for $register {
+        impl Round for $register {
             #[inline(always)]
             fn substitute_and_mix(x: [Self; 8]) -> [Self; 8] {
                 $substitute_and_mix(x)
@@ -102,16 +102,16 @@ macro_rules! layer {
     };
 }
 
-on_arm! { layer!(hbs_lanes::arm::Q, substitute_and_mix); }
+on_arm! { round!(hbs_lanes::arm::Q, substitute_and_mix); }
 
 on_x86! {
     use hbs_lanes::Register;
     use hbs_lanes::bytes::Pack;
     use hbs_lanes::x86::{Avx512, Xmm, Ymm, Zmm};
 
-    layer!(Zmm<Avx512>, substitute_and_mix);
-    layer!(Ymm, substitute_and_mix);
-    layer!(Xmm, two_bytes_at_once);
+    round!(Zmm<Avx512>, substitute_and_mix);
+    round!(Ymm, substitute_and_mix);
+    round!(Xmm, two_bytes_at_once);
 
     /// Each half of a wider register shuffles by a table of its own, so it can take another k.
     #[inline(always)]

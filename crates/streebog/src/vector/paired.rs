@@ -4,19 +4,19 @@
 use hbs_lanes::bytes::{from_words, transpose, word_of};
 use hbs_lanes::{Token, unroll};
 
-use super::Layer;
+use super::Round;
 use crate::constants::{C, Value};
 
-/// P sends the bytes of word k to position k of every word, so the words are already what `Layer`
+/// P sends the bytes of word k to position k of every word, so the words are already what `Round`
 /// takes. It is the result that needs transposing.
 #[inline(always)]
-fn lps<R: Layer>(x: [R; 8]) -> [R; 8] {
+fn lps<R: Round>(x: [R; 8]) -> [R; 8] {
     transpose::<R, 8>(R::substitute_and_mix(x))
 }
 
 /// The block cipher in g. Known round keys would save nothing here.
 #[inline(never)]
-pub fn encrypt<R: Layer>(token: R::Token, key: &Value, m: &Value) -> Value {
+pub fn encrypt<R: Round>(token: R::Token, key: &Value, m: &Value) -> Value {
     token.run(
         #[inline(always)]
         || {

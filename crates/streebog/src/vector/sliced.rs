@@ -5,7 +5,7 @@ use core::ops::Range;
 use hbs_lanes::bytes::Pack;
 use hbs_lanes::{Absorber, Cpu, LaneHash, Lanes, Register, Token, Word, on_arm, on_x86, unroll};
 
-use super::Layer;
+use super::Round;
 use crate::constants::{C, ROUNDS, RoundKeys, Value};
 use crate::serial::{Prepared, bit_count, initial_byte, pad};
 
@@ -163,9 +163,9 @@ on_arm! {
 }
 
 /// Works on `V::PLANES` words at a time.
-struct Wide<V: Layer>(V::Token);
+struct Wide<V: Round>(V::Token);
 
-impl<V: Layer> Wide<V> {
+impl<V: Round> Wide<V> {
     #[inline(always)]
     fn g<R: Register>(
         &self,

@@ -18,7 +18,7 @@ type Source<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<usize, Error>;
 
 pub(crate) struct Link {
     key: PublicKey<Vec<u8>>,
-    /// Tells what the key before this one revealed in certifying it.
+    /// This tells what the key before this one revealed in certifying it.
     pub digest: Digest,
 }
 

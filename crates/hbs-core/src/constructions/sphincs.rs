@@ -5,53 +5,56 @@ use core::marker::PhantomData;
 use hbs_lanes::{Absorber, Family, LaneHash, Midstate, Token, Word, Words, load_lane};
 
 use super::formats::{Format, Seed};
+use super::lane_form::{PositionWords, Value, count_up, site_words, store_values};
 use super::masks::{Masks, Prefix};
-use super::{Construction, PositionWords, Value, count_up, schedule, site_words, store_values};
+use super::setup::{Construction, Kernels, schedule};
 use crate::address::{Position, Site};
-use crate::tweakable::{ChainHash, Compressor, Job, Key, NodeHash};
+use crate::scheduler::{Compressor, NodeHash, ValueHash};
+use crate::tweakable::{Job, Key};
 
-/// `TweakableHash::run` for the format `F`. Of the two hashes, the first makes PRF and F, and the
-/// second H and T.
+/// `TweakableHash::run` for the format `F`, with masks if `robust`.
 pub fn run<F: Format, const N: usize>(
-    hashes: (&impl Family, &impl Family),
+    kernels: &Kernels<impl Family, impl Family>,
     robust: bool,
     key: &Key<'_>,
     job: Job<'_>,
 ) {
-    schedule(&Layer::<F, N> { key, robust, format: PhantomData }, hashes, (N, key), job);
+    schedule(&Keyed::<F, N> { key, robust, format: PhantomData }, kernels, key, job);
 }
 
-struct Layer<'a, F, const N: usize> {
+struct Keyed<'a, F, const N: usize> {
     key: &'a Key<'a>,
     robust: bool,
     format: PhantomData<F>,
 }
 
-impl<F: Format, const N: usize> Construction for Layer<'_, F, N> {
+impl<F: Format, const N: usize> Construction for Keyed<'_, F, N> {
+    const N: usize = N;
+
     #[inline(always)]
-    fn chains<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ChainHash)) {
+    fn values<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ValueHash)) {
         let secret_site = &mut Midstate::blank(&hash);
-        self.with_hash(hash, &mut |t| then(&mut Chains { t, secret_site }));
+        self.with_hash(hash, &mut |tweaked| then(&mut Values { tweaked, secret_site }));
     }
 
     #[inline(always)]
     fn nodes<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn NodeHash)) {
         let right = &mut Words::zero(hash.token());
-        self.with_hash(hash, &mut |t| then(&mut Nodes { t, right }));
+        self.with_hash(hash, &mut |tweaked| then(&mut Nodes { tweaked, right }));
     }
 }
 
 /// A midstate of a wide kernel has up to 8 KiB, so only the parts that a set uses get room on the
 /// stack. Each of these functions lends `then` the tweakable hash over `hash`.
-impl<F: Format, const N: usize> Layer<'_, F, N> {
+impl<F: Format, const N: usize> Keyed<'_, F, N> {
     #[inline(always)]
-    fn with_hash<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut T<'_, H, F, N>)) {
+    fn with_hash<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut Tweaked<'_, H, F, N>)) {
         if self.robust { self.with_masks(hash, then) } else { self.lend(hash, None, then) }
     }
 
     #[inline(never)]
-    fn with_masks<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut T<'_, H, F, N>)) {
-        let padded = T::<H, F, N>::PADDED;
+    fn with_masks<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut Tweaked<'_, H, F, N>)) {
+        let padded = Tweaked::<H, F, N>::PADDED;
         let site_words = if padded { Some(&mut Words::zero(hash.token())) } else { None };
         let masks = &mut Masks::blank(&hash);
         self.lend(hash, Some(Robust { masks, site_words }), then);
@@ -62,11 +65,11 @@ impl<F: Format, const N: usize> Layer<'_, F, N> {
         &'a self,
         hash: H,
         robust: Option<Robust<'a, H>>,
-        then: &mut dyn FnMut(&mut T<'_, H, F, N>),
+        then: &mut dyn FnMut(&mut Tweaked<'_, H, F, N>),
     ) {
-        let keeps_seed = T::<H, F, N>::KEEPS_SEED;
+        let keeps_seed = Tweaked::<H, F, N>::KEEPS_SEED;
         let seeded = if keeps_seed { Some(&mut Midstate::blank(&hash)) } else { None };
-        let t = &mut T {
+        let tweaked = &mut Tweaked {
             key: self.key,
             format: PhantomData,
             seeded,
@@ -77,8 +80,8 @@ impl<F: Format, const N: usize> Layer<'_, F, N> {
             value: Words::zero(hash.token()),
             hash,
         };
-        t.absorb_seed();
-        then(t);
+        tweaked.absorb_seed();
+        then(tweaked);
     }
 }
 
@@ -90,13 +93,13 @@ struct Robust<'a, H: LaneHash> {
 }
 
 /// The tweakable hash, with the midstates that its calls share.
-struct T<'a, H: LaneHash, F, const N: usize> {
+struct Tweaked<'a, H: LaneHash, F, const N: usize> {
     hash: H,
     key: &'a Key<'a>,
     format: PhantomData<F>,
-    /// After PK.seed, if `KEEPS_SEED`.
+    /// The state after PK.seed, if `KEEPS_SEED`.
     seeded: Option<&'a mut Midstate<H>>,
-    /// After PK.seed and the site.
+    /// The state after PK.seed and the site.
     site: Midstate<H>,
     work: Midstate<H>,
     robust: Option<Robust<'a, H>>,
@@ -106,11 +109,11 @@ struct T<'a, H: LaneHash, F, const N: usize> {
 }
 
 /// What a mask is expanded from.
-impl<H: LaneHash, F: Format, const N: usize> Prefix for T<'_, H, F, N> {
+impl<H: LaneHash, F: Format, const N: usize> Prefix for Tweaked<'_, H, F, N> {
     const BYTES: usize = (if Self::PADDED { N } else { Self::SEEDED }) + F::SITE + F::POSITION;
 }
 
-impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
+impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
     const PADDED: bool = matches!(F::SEED, Seed::Padded);
     /// The bytes of an input up to the end of the seed, the site and the position.
     const SEEDED: usize = match F::SEED {
@@ -219,88 +222,94 @@ impl<'a, H: LaneHash, F: Format, const N: usize> T<'a, H, F, N> {
     }
 }
 
-/// It borrows its parts: moving them here would take their size in stack again.
-struct Chains<'a, 'k, H: LaneHash, F, const N: usize> {
-    t: &'a mut T<'k, H, F, N>,
+/// PRF and F. It borrows its parts: moving them here would take their size in stack again.
+struct Values<'a, 'k, H: LaneHash, F, const N: usize> {
+    tweaked: &'a mut Tweaked<'k, H, F, N>,
     /// The input of PRF up to its position.
     secret_site: &'a mut Midstate<H>,
 }
 
-impl<H: LaneHash, F: Format, const N: usize> ChainHash for Chains<'_, '_, H, F, N> {
+impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, N> {
     fn lanes(&self) -> usize {
         H::Word::LANES
     }
 
     fn locate(&mut self, sites: &[Site]) {
-        let t = &mut *self.t;
-        t.locate(sites);
-        let Some(seed) = t.key.secret_seed else { return };
-        t.hash.token().run(
+        let tweaked = &mut *self.tweaked;
+        tweaked.locate(sites);
+        let Some(seed) = tweaked.key.secret_seed else { return };
+        tweaked.hash.token().run(
             #[inline(always)]
             || {
-                let encode =
-                    |site: Site| F::site(if F::EARLY_PRF { site } else { site.of_secrets() });
-                let words = site_words(&t.hash, sites, F::SITE, encode);
+                let encode = |site| F::site(F::site_of_secrets(site));
+                let words = site_words(&tweaked.hash, sites, F::SITE, encode);
                 let mut input;
                 if F::EARLY_PRF {
-                    input = Absorber::start(&t.hash, self.secret_site);
+                    input = Absorber::start(&tweaked.hash, self.secret_site);
                     input.bytes(&seed[..N]);
                 } else {
-                    let seeded = t.seeded.as_deref();
-                    input = T::<H, F, N>::after_seed(&t.hash, t.key, seeded, self.secret_site);
+                    let seeded = tweaked.seeded.as_deref();
+                    input = Tweaked::<H, F, N>::after_seed(
+                        &tweaked.hash,
+                        tweaked.key,
+                        seeded,
+                        self.secret_site,
+                    );
                 }
                 input.words(words.as_ref(), F::SITE);
             },
         );
     }
 
-    fn derive(&mut self, positions: &[Position]) {
-        let t = &mut *self.t;
-        let seed = &t.key.secret_seed.expect("only a signer derives secrets")[..N];
-        t.hash.token().run(
+    fn prf(&mut self, positions: &[Position]) {
+        let tweaked = &mut *self.tweaked;
+        let seed = &tweaked.key.secret_seed.expect("only a signer derives secrets")[..N];
+        tweaked.hash.token().run(
             #[inline(always)]
             || {
                 for (lane, position) in positions.iter().take(H::Word::LANES).enumerate() {
-                    t.aim(lane, *position);
+                    tweaked.aim(lane, *position);
                 }
-                let len = if F::EARLY_PRF { N + F::SITE } else { T::<H, F, N>::LOCATED };
-                let mut input = Absorber::fork(&t.hash, self.secret_site, len, &mut t.work);
-                input.words(t.position.as_ref(), F::POSITION);
+                let len = if F::EARLY_PRF { N + F::SITE } else { Tweaked::<H, F, N>::LOCATED };
+                let mut input =
+                    Absorber::fork(&tweaked.hash, self.secret_site, len, &mut tweaked.work);
+                input.words(tweaked.position.as_ref(), F::POSITION);
                 if !F::EARLY_PRF {
                     input.bytes(seed);
                 }
-                H::finish(input, t.value.as_mut(), N);
+                H::finish(input, tweaked.value.as_mut(), N);
             },
         );
     }
 
     fn load(&mut self, lane: usize, position: Position, value: &[u8]) {
-        self.t.aim(lane, position);
-        load_lane(self.t.value.as_mut(), lane, &value[..N]);
+        self.tweaked.aim(lane, position);
+        load_lane(self.tweaked.value.as_mut(), lane, &value[..N]);
     }
 
-    fn step(&mut self, steps: usize) {
-        let t = &mut *self.t;
-        t.hash.token().run(
+    fn f(&mut self, steps: usize) {
+        let tweaked = &mut *self.tweaked;
+        tweaked.hash.token().run(
             #[inline(always)]
             move || {
                 for _ in 0..steps {
-                    t.begin();
-                    t.absorb(0, None);
-                    t.finish(1);
-                    count_up(t.position.as_mut(), F::POSITION - 1);
+                    tweaked.begin();
+                    tweaked.absorb(0, None);
+                    tweaked.finish(1);
+                    count_up(tweaked.position.as_mut(), F::POSITION - 1);
                 }
             },
         );
     }
 
     fn store(&self, first_lane: usize, values: &mut [u8]) {
-        store_values::<_, N>(self.t.value.as_ref(), first_lane, values);
+        store_values::<_, N>(self.tweaked.value.as_ref(), first_lane, values);
     }
 }
 
+/// H.
 struct Nodes<'a, 'k, H: LaneHash, F, const N: usize> {
-    t: &'a mut T<'k, H, F, N>,
+    tweaked: &'a mut Tweaked<'k, H, F, N>,
     right: &'a mut Value<H>,
 }
 
@@ -310,37 +319,37 @@ impl<H: LaneHash, F: Format, const N: usize> NodeHash for Nodes<'_, '_, H, F, N>
     }
 
     fn locate(&mut self, sites: &[Site]) {
-        self.t.locate(sites);
+        self.tweaked.locate(sites);
     }
 
     fn load(&mut self, lane: usize, position: Position, left: &[u8], right: &[u8]) {
-        self.t.aim(lane, position);
-        load_lane(self.t.value.as_mut(), lane, &left[..N]);
+        self.tweaked.aim(lane, position);
+        load_lane(self.tweaked.value.as_mut(), lane, &left[..N]);
         load_lane(self.right.as_mut(), lane, &right[..N]);
     }
 
-    fn join(&mut self) {
-        self.t.hash.token().run(
+    fn h(&mut self) {
+        self.tweaked.hash.token().run(
             #[inline(always)]
             move || {
-                self.t.begin();
-                self.t.absorb(0, None);
-                self.t.absorb(1, Some(self.right));
-                self.t.finish(2);
+                self.tweaked.begin();
+                self.tweaked.absorb(0, None);
+                self.tweaked.absorb(1, Some(self.right));
+                self.tweaked.finish(2);
             },
         );
     }
 
     fn store(&self, values: &mut [u8]) {
-        store_values::<_, N>(self.t.value.as_ref(), 0, values);
+        store_values::<_, N>(self.tweaked.value.as_ref(), 0, values);
     }
 
     fn compressor(&mut self) -> Option<&mut dyn Compressor> {
-        Some(self.t)
+        Some(self.tweaked)
     }
 }
 
-impl<H: LaneHash, F: Format, const N: usize> Compressor for T<'_, H, F, N> {
+impl<H: LaneHash, F: Format, const N: usize> Compressor for Tweaked<'_, H, F, N> {
     fn absorb(&mut self, before: usize, width: usize, rows: &[u8]) {
         self.hash.token().run(
             #[inline(always)]
@@ -354,7 +363,7 @@ impl<H: LaneHash, F: Format, const N: usize> Compressor for T<'_, H, F, N> {
                     for (lane, value) in row.iter().enumerate() {
                         load_lane(self.value.as_mut(), lane, value);
                     }
-                    T::absorb(self, before + i, None);
+                    Tweaked::absorb(self, before + i, None);
                 }
             },
         );
@@ -363,42 +372,7 @@ impl<H: LaneHash, F: Format, const N: usize> Compressor for T<'_, H, F, N> {
     fn finish(&mut self, rows: usize) {
         self.hash.token().run(
             #[inline(always)]
-            move || T::finish(self, rows),
+            move || Tweaked::finish(self, rows),
         );
     }
-}
-
-/// Implements `TweakableHash` by `run`, for each listed N. The kernels are compiled once, in the
-/// crate that names them, and not again in each crate that uses a set.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! sphincs_layer {
-    (
-        $layer:ident $(<$param:ident>)?: $format:ident, robust: $robust:expr,
-        $key:ident, [$n:literal, $($others:literal),+ => $hashes:expr]
-    ) => {
-        $crate::sphincs_layer!(
-            $layer $(<$param>)?: $format, robust: $robust, $key,
-            [$n => $hashes, $($others),+ => $hashes]
-        );
-    };
-    (
-        $layer:ident $(<$param:ident>)?: $format:ident, robust: $robust:expr,
-        $key:ident, [$n:literal => $hashes:expr $(, $($more:tt)+)?]
-    ) => {
-        impl$(<const $param: bool>)? $crate::internal::TweakableHash<$n> for $layer$(<$param>)? {
-            fn run(key: &$crate::internal::Key<'_>, job: $crate::internal::Job<'_>) {
-                use $crate::internal::{Job, Key, layers};
-
-                #[inline(never)]
-                fn run($key: &Key<'_>, robust: bool, job: Job<'_>) {
-                    let (short, long) = &$hashes;
-                    layers::sphincs::run::<layers::formats::$format, $n>((short, long), robust, $key, job);
-                }
-                run(key, $robust, job);
-            }
-        }
-        $crate::sphincs_layer!($layer $(<$param>)?: $format, robust: $robust, $key, [$($($more)+)?]);
-    };
-    ($layer:ident $(<$param:ident>)?: $format:ident, robust: $robust:expr, $key:ident, []) => {};
 }

@@ -9,7 +9,7 @@ pub(super) trait Prefix {
 
 /// Reads `LaneHash::expand` of a prefix, in order.
 pub(super) struct Masks<H: LaneHash> {
-    /// Holds the prefix when reading starts.
+    /// This holds the prefix when reading starts.
     pub midstate: Midstate<H>,
     piece: H::Block,
 }

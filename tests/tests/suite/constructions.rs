@@ -1,13 +1,13 @@
-//! Each fast layer against its plain one, on every backend.
+//! Each fast construction against its plain one, on every backend.
 
 use digest::XofFixedWrapper;
 use digest::consts::U64;
-use hbs_benches::models::{Korean, Maps, Mgf1, Model, Tandem};
-use hbs_core::internal::{Job, Key, PlainXmss, TweakableHash, XmssHash, run_plain};
+use hbs_core::custom::ForXmss;
+use hbs_core::internal::Rfc8391;
 use hbs_core::sphincs::{Sphincs, SphincsSet};
 use hbs_core::state::hazmat::MemoryStore;
 use hbs_core::xmss::{SecretKey, Settings, XmssMt, XmssSet};
-use hbs_core::{Compute, Cpu, Error, Message, Options, plain};
+use hbs_core::{Compute, Cpu, Options, plain};
 use hbs_lanes::testing::test_bytes;
 use hbsig::ascon_sign::sponge::Variant;
 use hbsig::{
@@ -17,12 +17,13 @@ use sha2::{Sha256, Sha512};
 use shake::{Shake128, Shake256};
 
 use crate::haraka::Haraka;
+use crate::models::{Korean, Maps, Mgf1, Mixed, Model, Modelled, Tandem};
 use crate::{key, on, sign};
 
 type Toy<H, const N: usize> = Sphincs<H, N, 2, 2, 3, 5>;
 
 /// Seed 3 is heavy in `ff` bytes.
-fn agree<Fast: SphincsSet, Plain: SphincsSet>() {
+pub fn agree<Fast: SphincsSet, Plain: SphincsSet>() {
     for seed in [1, 3] {
         let model = key::<Plain>(seed, Compute::new());
         let message = test_bytes(seed, 70);
@@ -60,25 +61,6 @@ impl Maps for Squeeze {
     }
 }
 
-/// The layer `Functions`, with the message hashes and dialect of `Messages`.
-struct Mixed<Messages, Functions>(Messages, Functions);
-
-impl<M: 'static, F: TweakableHash<N>, const N: usize> TweakableHash<N> for Mixed<M, F> {
-    fn run(key: &Key<'_>, job: Job<'_>) {
-        F::run(key, job);
-    }
-}
-
-const _: () = {
-    use hbs_core::internal::{Dialect, MessageHash, SphincsHash};
-
-    impl<M: SphincsHash<N>, F: TweakableHash<N>, const N: usize> SphincsHash<N> for Mixed<M, F> {
-        const DIALECT: Dialect = M::DIALECT;
-        const PRF_MSG: MessageHash<3> = M::PRF_MSG;
-        const H_MSG: MessageHash<2> = M::H_MSG;
-    }
-};
-
 type Padded<D> = Mgf1<D, true>;
 type Lsh = Mgf1<hbs_lsh::Lsh256_256>;
 type Cham = Tandem<hbs_cham::Cham128_256>;
@@ -111,11 +93,11 @@ sphincs! {
     kupyna: [24, 32] kupyna_sphincs::Kupyna => Kupyna<kupyna::Kupyna512>;
     hybrid: [32] kupyna_sphincs::Hybrid<false> => Hybrid<false>;
     hybrid_robust: [32] kupyna_sphincs::Hybrid<true> => Hybrid<true>;
-    haraka: [16, 24, 32] sphincs::Haraka<false> => Mixed<sphincs::Haraka<false>, Haraka<false>>;
-    haraka_robust: [16, 24, 32] sphincs::Haraka<true> => Mixed<sphincs::Haraka<true>, Haraka<true>>;
+    haraka: [16, 24, 32] sphincs::Haraka<false> => Modelled<sphincs::Haraka<false>, Haraka<false>>;
+    haraka_robust: [16, 24, 32] sphincs::Haraka<true> => Modelled<sphincs::Haraka<true>, Haraka<true>>;
 }
 
-fn xmss_agree<Fast: XmssSet, Plain: XmssSet>() {
+pub fn xmss_agree<Fast: XmssSet, Plain: XmssSet>() {
     fn signed<P: XmssSet>(cpu: Cpu) -> (Vec<u8>, Vec<u8>) {
         let settings = Settings::new().compute(on(cpu));
         let key = SecretKey::<P>::from_seed(&test_bytes(3, P::SEED_BYTES), settings).unwrap();
@@ -130,24 +112,8 @@ fn xmss_agree<Fast: XmssSet, Plain: XmssSet>() {
     }
 }
 
-/// The plain XMSS layer over the one-message hashes of `H`.
-struct OneAtATime<H>(H);
-
-impl<H: XmssHash, const N: usize> TweakableHash<N> for OneAtATime<H> {
-    fn run(key: &Key<'_>, job: Job<'_>) {
-        run_plain::<PlainXmss<H, N>, N>(key, job);
-    }
-}
-
-impl<H: XmssHash> XmssHash for OneAtATime<H> {
-    fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        H::hash_message(key, message, out)
-    }
-
-    fn hash_fixed(input: &[&[u8]], out: &mut [u8]) {
-        H::hash_fixed(input, out);
-    }
-}
+/// The functions of RFC 8391 over the one-message hashes of `H`.
+type OneAtATime<H> = ForXmss<Rfc8391<H>>;
 
 macro_rules! xmss {
     ($($test:ident: [$($n:literal),*] $fast:ty => $plain:ty;)*) => {$(

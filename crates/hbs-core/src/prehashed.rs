@@ -1,0 +1,23 @@
+//! From a hash with the `digest` traits to what HashSLH-DSA signs.
+
+use digest::const_oid::AssociatedOid;
+use digest::{FixedOutput, Output};
+
+use crate::{Error, Options, PreHash};
+
+/// A digest by `D`, and the options that name its hash.
+pub(crate) struct Prehashed<D: FixedOutput> {
+    pub digest: Output<D>,
+    pub options: Options<'static>,
+}
+
+impl<D: Default + FixedOutput + AssociatedOid> Prehashed<D> {
+    /// Hashes the message that `update` passes to `D`.
+    pub fn new(update: impl Fn(&mut D) -> signature::Result<()>) -> signature::Result<Self> {
+        let named = PreHash::ALL.iter().find(|hash| hash.der()[2..] == *D::OID.as_bytes());
+        let named = named.ok_or(Error::Unsupported("a pre-hash that FIPS 205 cannot name"))?;
+        let mut hash = D::default();
+        update(&mut hash)?;
+        Ok(Self { digest: hash.finalize_fixed(), options: Options::new().prehashed(*named) })
+    }
+}

@@ -1,0 +1,44 @@
+//! A crate's table of named sets.
+
+/// Defines an alias for each set, gives it its name, and lists them all in `SETS`.
+///
+/// `bits` is the strength of a set. Its `warning` and `identifiers` may be left out.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! sphincs_sets {
+    (
+        family: $family:literal;
+        $($alias:ident = $($size:ident)::+<$construction:ty> {
+            name: $name:literal, standing: $standing:ident, bits: $bits:literal
+            $(, warning: $warning:expr)? $(, identifiers: $identifiers:expr)? $(,)?
+        })*
+    ) => {
+        $(
+            #[doc = concat!(
+                "`", $name, "`: ", $crate::standing_text!($standing), "; ", $bits, " bits."
+                $(, "\n\n**Warning:** ", $warning, ".")?
+            )]
+            pub type $alias = $($size)::+<$construction>;
+
+            #[doc(hidden)]
+            impl $crate::internal::Names<$alias> for $construction {
+                const INFO: $crate::internal::Info = $crate::internal::Info {
+                    name: $name,
+                    family: $family,
+                    standing: $crate::Standing::$standing,
+                    strength: $bits,
+                    warning: [$(Some($warning),)? None][0],
+                    identifiers: [$($identifiers,)? $crate::internal::Identifiers::None][0],
+                };
+            }
+        )*
+
+        #[doc(hidden)]
+        pub static SETS: &[$crate::internal::Named<&$crate::internal::SphincsScheme>] = &[$(
+            $crate::internal::Named {
+                info: <$construction as $crate::internal::Names<$alias>>::INFO,
+                scheme: <$alias as $crate::sphincs::SphincsSet>::SCHEME,
+            },
+        )*];
+    };
+}

@@ -1,0 +1,73 @@
+//! The upper layers of a hypertree as kept trees.
+//!
+//! Any tree of a layer is as likely to sign as any other, so layers are kept whole, from the top
+//! down. The trees lie one after another in one string, which is also their saved form.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
+use crate::address::Site;
+use crate::hypertree::Hypertree;
+use crate::kept::{KeptTree, Shape, tree_bytes};
+#[cfg(feature = "alloc")]
+use crate::{Error, engine::Builder, memory::zeroed};
+
+fn shape(hypertree: &Hypertree, site: Site) -> Shape {
+    Shape { n: hypertree.xmss.n, tree: hypertree.xmss.at(site), floor: 0 }
+}
+
+fn one_tree(hypertree: &Hypertree) -> u64 {
+    tree_bytes(hypertree.xmss.n, hypertree.xmss.height)
+}
+
+/// The tree of `site`, if `kept` has it.
+pub(super) fn tree<'k>(
+    hypertree: &Hypertree,
+    kept: &'k [u8],
+    site: Site,
+) -> Option<KeptTree<&'k [u8]>> {
+    if kept.is_empty() {
+        return None;
+    }
+    // The layers above have as many trees as a geometric series sums to.
+    let above = (hypertree.trees_in(site.layer) - 1) / ((1 << hypertree.xmss.height) - 1);
+    let rank = usize::try_from(above + u128::from(site.tree)).ok()?;
+    let nodes = kept.chunks_exact(one_tree(hypertree).try_into().ok()?).nth(rank)?;
+    Some(KeptTree::whole(shape(hypertree, site), nodes))
+}
+
+/// The size of as many upper layers as fit in `budget` bytes.
+#[cfg(feature = "alloc")]
+pub(super) fn bytes_within(hypertree: &Hypertree, budget: usize) -> usize {
+    let mut total = 0;
+    for layer in (0..=hypertree.top().layer).rev() {
+        let with_layer = total + hypertree.trees_in(layer) * u128::from(one_tree(hypertree));
+        if with_layer > budget as u128 {
+            break;
+        }
+        total = with_layer;
+    }
+    total as usize
+}
+
+/// Builds as many upper layers as fit in `budget` bytes, but copies those that `known` has.
+#[cfg(feature = "alloc")]
+pub(super) fn build(
+    hypertree: &Hypertree,
+    builder: &mut Builder<'_, '_>,
+    known: &[u8],
+    budget: usize,
+) -> Result<Vec<u8>, Error> {
+    let mut kept = zeroed(bytes_within(hypertree, budget))?;
+    let known = &known[..known.len().min(kept.len())];
+    kept[..known.len()].copy_from_slice(known);
+    let sites = (0..=hypertree.top().layer).rev().flat_map(|layer| {
+        let trees = 0..hypertree.trees_in(layer);
+        trees.map(move |tree| Site { layer, tree: tree as u64, ..Site::default() })
+    });
+    let size = usize::try_from(one_tree(hypertree)).unwrap_or(usize::MAX);
+    for (room, site) in kept.chunks_exact_mut(size).zip(sites).skip(known.len() / size) {
+        KeptTree::empty(shape(hypertree, site), room).complete(builder, &mut |_| {});
+    }
+    Ok(kept)
+}

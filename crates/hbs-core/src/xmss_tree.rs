@@ -1,0 +1,120 @@
+//! One Merkle tree of WOTS+ keys (FIPS 205, section 6; RFC 8391, section 4.1).
+
+use hbs_lanes::declassify;
+
+use crate::address::{AddressType, Site};
+use crate::engine::Builder;
+use crate::kept::KeptTree;
+use crate::merkle::{Forest, Leaves, Run};
+use crate::parsed::Parsed;
+use crate::scheduler::{Capture, MAX_CHAINS, Opening, Scheduler};
+use crate::wots::Wots;
+
+/// The shape that all the trees of a hypertree share. A signature by one is a WOTS+ signature
+/// followed by an authentication path.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct XmssTree {
+    pub n: usize,
+    pub wots: Wots,
+    pub height: u32,
+}
+
+impl XmssTree {
+    pub const fn new(n: usize, lg_w: usize, height: usize) -> Self {
+        assert!(height >= 1 && height <= 30, "a tree has a height of 1 to 30");
+        Self { n, wots: Wots::new(n, lg_w), height: height as u32 }
+    }
+
+    const fn path_bytes(&self) -> usize {
+        self.height as usize * self.n
+    }
+
+    /// The size of a signature.
+    pub const fn bytes(&self) -> usize {
+        self.wots.bytes() + self.path_bytes()
+    }
+
+    /// The tree that has `site` in it.
+    pub fn at(&self, site: Site) -> Forest {
+        let (leaves, site) = (Leaves::Wots(self.wots), site.with_type(AddressType::TREE));
+        Forest { leaves, site, height: self.height, first: 0, count: 1 }
+    }
+
+    /// `xmss_node` (FIPS 205, algorithm 9), for the root of the tree of `site`.
+    pub fn node(&self, builder: &mut Builder<'_, '_>, site: Site, root: &mut [u8]) {
+        self.at(site).build(builder, &mut |run| {
+            if run.height == self.height {
+                root.copy_from_slice(run.nodes);
+            }
+        });
+        declassify(root);
+    }
+
+    /// `xmss_sign` (FIPS 205, algorithm 10) signs `value` with the key pair at `site`. It has to
+    /// build the tree, so it also replaces `value` by the root.
+    pub fn sign(
+        &self,
+        builder: &mut Builder<'_, '_>,
+        site: Site,
+        value: &mut [u8],
+        signature: &mut [u8],
+    ) {
+        let (wots_signature, path) = signature.split_at_mut(self.wots.bytes());
+        let (tree, root) = (self.at(site), &mut [0; 64][..self.n]);
+        let mut visit = |run: Run<'_>| {
+            if run.height == self.height {
+                root.copy_from_slice(run.nodes);
+            }
+            run.copy_to_path(self.n, site.key_pair, path);
+        };
+        if tree.piece_height(builder.engine).is_some() {
+            self.wots.sign(builder.scheduler, site, value, wots_signature);
+            tree.build(builder, &mut visit);
+        } else {
+            // On one thread the WOTS+ signature is free: the chains of its leaf pass through it.
+            let mut digits = [0; MAX_CHAINS];
+            let digits = self.wots.digits(value, &mut digits);
+            let mut capture = Capture { leaf: site.key_pair, digits, signature: wots_signature };
+            tree.build_here(builder.scheduler, Some(&mut capture), &mut visit);
+        }
+        value.copy_from_slice(root);
+    }
+
+    /// `sign`, for a tree that is kept down to its leaves.
+    pub fn sign_from_kept(
+        &self,
+        builder: &mut Builder<'_, '_>,
+        kept: &KeptTree<&[u8]>,
+        site: Site,
+        value: &mut [u8],
+        signature: &mut [u8],
+    ) {
+        let (wots_signature, path) = signature.split_at_mut(self.wots.bytes());
+        self.wots.sign(builder.scheduler, site, value, wots_signature);
+        kept.upper_path(site.key_pair, path);
+        value.copy_from_slice(kept.root());
+    }
+
+    /// `xmss_pkFromSig` (FIPS 205, algorithm 11) or `XMSS_rootFromSig` (RFC 8391, algorithm 13)
+    /// replaces each signed value by the root that its signature leads to.
+    ///
+    /// `ends` is room for the chain ends of the whole batch.
+    pub fn pk_from_sig(
+        &self,
+        scheduler: &mut Scheduler<'_>,
+        batch: &mut [Parsed<'_>],
+        values: &mut [u8],
+        ends: &mut [u8],
+    ) {
+        self.wots.pk_from_sig(scheduler, batch, values, ends);
+        let opening = |i: usize| Opening {
+            site: batch[i].site.with_type(AddressType::TREE),
+            index: batch[i].site.key_pair,
+            path: &batch[i].rest[..self.path_bytes()],
+        };
+        scheduler.climb(opening, values);
+        for parsed in batch {
+            parsed.take(self.path_bytes());
+        }
+    }
+}

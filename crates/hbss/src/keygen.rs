@@ -1,0 +1,73 @@
+//! Key generation: building the cache of a secret key, and the public key that follows from it.
+
+use alloc::vec::Vec;
+
+use hbs_core::Error;
+use hbs_core::internal::make_room;
+use hbs_lanes::declassify;
+
+use crate::key::SecretKey;
+use crate::work::{Meter, Progress, Sink};
+use crate::{table, tree};
+
+impl SecretKey {
+    /// Builds the cache of a chain or tree variant now, on threads, unless it is there already.
+    ///
+    /// If the system refuses the memory, the next call that needs the cache reports it.
+    pub fn prepare(&self, progress: Progress<'_>) {
+        _ = self.try_prepare(progress);
+    }
+
+    /// `prepare`, which reports a lack of memory itself.
+    #[doc(hidden)]
+    pub fn try_prepare(&self, progress: Progress<'_>) -> Result<(), Error> {
+        let meter = &mut Meter::new(progress, self.cache.work_left(self.params()));
+        self.cache.prepare(self.secrets(), meter).map(drop)
+    }
+
+    /// Passes the public key to `sink`, within [`Params::keygen_memory_bytes`] of memory. This
+    /// also prepares the key.
+    ///
+    /// [`Params::keygen_memory_bytes`]: crate::Params::keygen_memory_bytes
+    pub fn write_public_key(&self, sink: Sink<'_>, progress: Progress<'_>) -> Result<(), Error> {
+        let params = self.params();
+        let entries = if params.variant().has_table() { params.entries() } else { 0 };
+        let meter = &mut Meter::new(progress, self.cache.work_left(params) + entries);
+        sink(self.instance.public_seed())?;
+        let cache = self.cache.prepare(self.secrets(), meter)?;
+        if params.variant().has_table() {
+            return table::write(self.secrets(), cache, sink, meter);
+        }
+        let mut root = tree::root(params, cache).to_vec();
+        declassify(&mut root);
+        sink(&root)
+    }
+
+    /// The public key in memory, if it fits the key's limits.
+    pub fn public_key(&self) -> Result<Vec<u8>, Error> {
+        let size = self.params().public_key_bytes();
+        if self.params().variant().has_table() {
+            self.limits.check_memory(size + self.params().keygen_memory_bytes())?;
+        }
+        let mut bytes = Vec::new();
+        make_room(&mut bytes, size as usize)?;
+        let mut keep = |piece: &[u8]| {
+            bytes.extend_from_slice(piece);
+            Ok(())
+        };
+        self.write_public_key(&mut keep, &mut |_, _| {})?;
+        Ok(bytes)
+    }
+
+    /// The cache, if the set has one and it is built. That of `HBSS-Chain` is **secret**.
+    #[doc(hidden)]
+    pub fn export_cache(&self) -> Option<&[u8]> {
+        self.cache.get().filter(|bytes| !bytes.is_empty())
+    }
+
+    /// Takes bytes from `export_cache` that the caller has authenticated as this key's.
+    #[doc(hidden)]
+    pub fn import_cache(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
+        self.cache.import(self.params(), bytes)
+    }
+}

@@ -1,0 +1,42 @@
+//! How the sets use Kupyna.
+
+use hbs_core::internal::Key;
+use hbs_core::internal::constructions::{Family, Kernels, Recipe, formats, messages};
+use hbs_kupyna::kernels::{Kupyna256, Kupyna512, SecretKupyna256, SecretKupyna512};
+use hbs_sha::Sha256;
+
+/// Security category 1 has Kupyna-256 throughout.
+pub enum Category1 {}
+
+impl Recipe for Category1 {
+    type Format = formats::ShortBlock;
+    type Messages = messages::HmacAndMgf1<SecretKupyna256, hbs_kupyna::Kupyna256>;
+
+    fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
+        Kernels { values: Kupyna256, nodes: Kupyna256 }
+    }
+}
+
+/// Security categories 3 and 5 have Kupyna-512 for all but PRF and F.
+pub enum Category3And5 {}
+
+impl Recipe for Category3And5 {
+    type Format = formats::ShortBlock;
+    type Messages = messages::HmacAndMgf1<SecretKupyna512, hbs_kupyna::Kupyna512>;
+
+    fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
+        Kernels { values: Kupyna256, nodes: Kupyna512 }
+    }
+}
+
+/// The paper has Kupyna-256 for the message alone.
+pub enum Paper {}
+
+impl Recipe for Paper {
+    type Format = formats::EarlyBlock;
+    type Messages = messages::EarlyHmacAndMgf1<SecretKupyna256, hbs_kupyna::Kupyna256>;
+
+    fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
+        Kernels { values: Sha256, nodes: Sha256 }
+    }
+}

@@ -14,7 +14,7 @@ use hbs_lanes::{stack_position, testing::test_bytes};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Compute, Cpu, Options, SecretKey, Set, Settings};
 
-const SETS: [&str; 23] = [
+const SETS: [&str; 22] = [
     "SLH-DSA-SHA2-256f",
     "SPHINCS-SHAKE-256f-robust",
     "SPHINCS-Haraka-256f-robust",
@@ -24,7 +24,6 @@ const SETS: [&str; 23] = [
     "K-SPHINCS-LEA-256f-robust",
     "SLH-DSA-Streebog-256f",
     "SPHINCS-Streebog-256f-r1",
-    "SPHINCS-Streebog-256s-r1",
     "SLH-DSA-Kupyna-256f",
     "XMSS-SHA2_10_512",
     "XMSS-SHAKE_10_256",

@@ -156,6 +156,9 @@ pub struct Keygen {
     /// Have an HBSS key certify a successor whenever its budget runs out, in X.chain
     #[arg(long)]
     pub extendable: bool,
+    /// Have a stateless key keep this much of its trees in X.key.cache, to load and sign faster
+    #[arg(long, value_name = "SIZE")]
+    pub cache: Option<ByteSize>,
     #[command(flatten)]
     pub new: NewKey,
     #[command(flatten)]

@@ -30,6 +30,10 @@ fn check_stem(stem: &Path) -> Result<()> {
 pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
     let (set, stem): (Set, _) = (args.set.parse()?, &args.new.out);
     check_stem(stem)?;
+    let cache = args.cache.map_or(0, |size| size.as_u64());
+    ensure!(args.cache.is_none() || !set.is_stateful(), "--cache: {set} sizes its own cache");
+    ensure!(cache <= 128 << 20, "--cache: the limit is 128 MiB");
+    let settings = settings.cache_upper_layers(cache as usize);
     let seed = args.seed_file.as_deref().map(|path| read_seed(path, &set)).transpose()?;
     let settings =
         for_new_key(&args.new, on_machine(&args.machine, settings).extendable(args.extendable))?;

@@ -54,11 +54,10 @@ mod prehashed;
 mod random;
 #[cfg(feature = "std")]
 mod readers;
+mod row;
 mod scheduler;
 mod scratch;
 mod set;
-#[cfg(feature = "alloc")]
-mod shims;
 pub mod sphincs;
 #[cfg(feature = "alloc")]
 pub mod state;
@@ -83,6 +82,7 @@ pub use pkcs8;
 pub use prehash::PreHash;
 #[cfg(feature = "std")]
 pub use readers::{Reader, Stream};
+pub use row::ListedSet;
 pub use set::ParameterSet;
 pub use traits::verifying::SliceVerifier;
 pub use verifying_key::VerifyingKey;
@@ -102,12 +102,12 @@ pub mod internal {
     pub use crate::merkle::{Forest, Leaves};
     pub use crate::message::{Parts, read_twice};
     pub use crate::parsed::Parsed;
+    pub use crate::prehashed::Prehashed;
     pub use crate::random::{from_rng, from_system, with_seed};
+    pub use crate::row::Row;
     pub use crate::scheduler::{Compressor, NodeHash, Opening, Scheduler, ValueHash};
     pub use crate::scratch::with_scratch;
     pub use crate::set::SignatureLengths;
-    #[cfg(feature = "alloc")]
-    pub use crate::shims::layers;
     pub use crate::sphincs::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
     pub use crate::sphincs::scheme::Scheme as SphincsScheme;
     #[cfg(feature = "alloc")]

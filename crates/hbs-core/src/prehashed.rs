@@ -6,8 +6,10 @@ use digest::{FixedOutput, Output};
 use crate::{Error, Options, PreHash};
 
 /// A digest by `D`, and the options that name its hash.
-pub(crate) struct Prehashed<D: FixedOutput> {
+pub struct Prehashed<D: FixedOutput> {
+    /// What is signed in the place of the message.
     pub digest: Output<D>,
+    /// The options to sign it with.
     pub options: Options<'static>,
 }
 

@@ -16,6 +16,10 @@ use crate::mac::{Authenticator, TAG_BYTES};
 
 pub(crate) const HEADER: &[u8] = b"HBSIG CACHE\0\x01";
 
+/// The most that is read where the settings leave the size open: twice the whole XMSS tree of height
+/// 20 with 32-byte nodes. A larger cache is rebuilt.
+pub(crate) const USUAL_LIMIT: u64 = 129 << 20;
+
 pub(crate) struct CacheFile {
     path: PathBuf,
     mac: Authenticator,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hbs_core::internal::Info;
+use hbs_core::internal::{Identifiers, Info};
 use hbs_core::{PreHash, Standing};
 use pkcs8::ObjectIdentifier;
 
@@ -55,7 +55,7 @@ impl Description {
             is_few_time: false,
             can_extend: false,
             number: None,
-            identifiers: Vec::new(),
+            identifiers: identifiers(info.identifiers),
         }
     }
 
@@ -67,6 +67,27 @@ impl Description {
     ) -> Option<ObjectIdentifier> {
         let is_wanted = |id: &&Identifier| id.convention == convention && id.prehash == prehash;
         self.identifiers.iter().find(is_wanted).map(|id| id.oid)
+    }
+}
+
+fn identifiers(stated: Identifiers) -> Vec<Identifier> {
+    let one = |dotted, convention, prehash| Identifier {
+        oid: ObjectIdentifier::new_unwrap(dotted),
+        convention,
+        prehash,
+    };
+    match stated {
+        Identifiers::None => vec![],
+        Identifiers::SlhDsa { pure, prehashed, prehash } => {
+            vec![
+                one(pure, Convention::Rfc9909, None),
+                one(prehashed, Convention::Rfc9909, Some(prehash)),
+            ]
+        }
+        Identifiers::OpenQuantumSafe(oid) => vec![one(oid, Convention::OpenQuantumSafe, None)],
+        Identifiers::Xmss { rfc9802, draft } => {
+            vec![one(rfc9802, Convention::Rfc9802, None), one(draft, Convention::XmssDraft, None)]
+        }
     }
 }
 

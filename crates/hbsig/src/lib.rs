@@ -59,9 +59,11 @@ pub use ascon_sign;
 pub use error::{Error, ErrorKind};
 pub use fingerprint::Fingerprint;
 pub use format::Encoding;
+#[cfg(feature = "pkcs8")]
+pub use hbs_core::pkcs8;
 pub use hbs_core::{
-    Backend, Compute, Cpu, Error as SchemeError, Feature, Message, Options, ParameterSet, Pieces,
-    PreHash, Reader, Standing, Stream, rand_core, signature,
+    Backend, Compute, Cpu, Error as SchemeError, Feature, ListedSet, Message, NamedSet, Options,
+    ParameterSet, Pieces, PreHash, Reader, SliceVerifier, Standing, Stream, rand_core, signature,
 };
 #[cfg(feature = "slh-dsa")]
 pub use hbs_standard::slh_dsa;

@@ -1,6 +1,6 @@
 //! The digests of HashSLH-DSA.
 
-use hbs_core::internal::layers::messages::{hash, xof};
+use hbs_core::internal::constructions::messages::{hash, xof};
 use hbs_core::{Message, Options, PreHash};
 
 use crate::error::Error;

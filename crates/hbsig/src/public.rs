@@ -104,7 +104,7 @@ impl PublicKey {
         Ok(Self::new(set, inner))
     }
 
-    fn under(self, settings: &Settings) -> Result<Self, Error> {
+    pub(crate) fn under(self, settings: &Settings) -> Result<Self, Error> {
         self.set.algorithm.check_strength(settings)?;
         Ok(self.with_compute(settings.chosen_compute()))
     }
@@ -265,17 +265,17 @@ impl PublicKey {
         signed: impl IntoIterator<Item = (M, &'s [u8])>,
         options: &Options<'_>,
     ) -> Vec<Result<(), Error>> {
-        let (signed, bytes) = (signed.into_iter(), self.short_bytes());
-        let Some(verifier) = self.inner.batch_verifier() else {
+        let signed = signed.into_iter();
+        let Some(verifier) = self.inner.batch_verifier(self.compute) else {
             return signed.map(|(message, bytes)| self.verify(message, bytes, options)).collect();
         };
-        let claims = signed.map(|(mut message, signature)| {
+        let parsed = signed.map(|(mut message, signature)| {
             self.check_options(options)?;
             as_key_demands(self.prehash, &mut message, options, |message, options| {
-                Ok(verifier.claim(bytes, message, signature, options)?)
+                Ok(verifier.parse(message, signature, options)?)
             })
         });
-        verifier.decide_batch((self.compute, bytes), claims)
+        verifier.verify_batch(parsed)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::{fmt, str::FromStr, sync::Arc};
 
-use hbs_core::Standing;
+use hbs_core::{ListedSet, Standing};
 
 use crate::conceal::unless_key;
 use crate::description::{Catalogue, Description};
@@ -28,12 +28,18 @@ impl Set {
         scheme::all().map(|algorithm| Self { algorithm })
     }
 
-    /// Such as `SLH-DSA-SHA2-128s`.
+    /// The set that the type `P` stands for, such as `slh_dsa::Sha2_128s`. That of an HBSS type is
+    /// `P::PARAMS.into()`.
+    pub fn of<P: ListedSet>() -> Self {
+        Self { algorithm: scheme::of_row(&P::ROW) }
+    }
+
+    /// The name, such as `SLH-DSA-SHA2-128s`.
     pub fn name(&self) -> &str {
         &self.description().name
     }
 
-    /// Such as `SLH-DSA`.
+    /// The family, such as `SLH-DSA`.
     pub fn family(&self) -> &'static str {
         self.description().family
     }
@@ -48,7 +54,7 @@ impl Set {
         self.description().strength
     }
 
-    /// Present if the set only reproduces a paper, or is weaker than its name.
+    /// A warning, if the set only reproduces a paper, or is weaker than its name.
     pub fn warning(&self) -> Option<&'static str> {
         self.description().warning
     }

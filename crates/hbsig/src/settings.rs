@@ -12,6 +12,7 @@ pub struct Settings {
     pub(crate) xmss: xmss::Settings,
     #[cfg(feature = "hbss")]
     pub(crate) limits: hbss::Limits,
+    pub(crate) upper_layers: usize,
     pub(crate) extendable: bool,
     passphrase: Option<Zeroizing<Vec<u8>>>,
     pub(crate) journal: Option<PathBuf>,
@@ -29,6 +30,7 @@ impl Settings {
             xmss,
             #[cfg(feature = "hbss")]
             limits: hbss::Limits::new(),
+            upper_layers: 0,
             extendable: false,
             passphrase: None,
             journal: None,
@@ -46,6 +48,17 @@ impl Settings {
     #[must_use]
     pub fn memory_budget(self, bytes: usize) -> Self {
         Self { xmss: self.xmss.memory_budget(bytes), ..self }
+    }
+
+    /// Has a stateless key keep as many upper layers of its hypertree as fit in `bytes`, so that it
+    /// signs faster. No byte of a signature changes.
+    ///
+    /// The signer of a [`KeyFile`](crate::KeyFile) saves them in `X.key.cache`. That file is used
+    /// from then on, even without this setting if it has at most 128 MiB, and also spares checking
+    /// the key's root.
+    #[must_use]
+    pub fn cache_upper_layers(self, bytes: usize) -> Self {
+        Self { upper_layers: bytes, ..self }
     }
 
     /// As [`xmss::Settings::work_ahead`].

@@ -130,7 +130,10 @@ pub mod dynamic {
 
     #[doc(hidden)]
     #[cfg(feature = "alloc")]
-    pub use crate::auditor::{Auditor, StoredLink};
+    pub use crate::{
+        auditor::{Auditor, StoredLink},
+        verify::is_possible_length,
+    };
 
     /// Signing that counts nothing, for the known answers.
     #[doc(hidden)]

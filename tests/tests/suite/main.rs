@@ -1,6 +1,7 @@
 //! Checks across the crates. They share one program, since each would link all the kernels.
 
 mod batches;
+mod by_name;
 mod constructions;
 mod custom;
 mod encodings;

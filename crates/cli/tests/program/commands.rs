@@ -95,3 +95,13 @@ fn a_closed_pipe_is_no_panic() {
         assert_eq!(found.unwrap().code(), Some(status), "{words}");
     }
 }
+
+#[test]
+fn a_stateless_key_gets_a_cache_if_asked() {
+    let folder = Folder::with_key("SLH-DSA-SHA2-128f --cache 20KB");
+    assert_eq!(folder.names("."), ["k.key", "k.key.cache", "k.pub", "m"]);
+    folder.ok("sign --key k.key m");
+    folder.ok("verify --pub k.pub m");
+    folder.fails(2, &format!("keygen --set {STATEFUL} --cache 1MiB --out x"), "its own cache");
+    folder.fails(2, "keygen --cache 1GiB --out x", "128 MiB");
+}

@@ -108,6 +108,11 @@ impl Scheme {
         2 * self.n()
     }
 
+    /// The index that starts a signature of the right length.
+    pub fn index_of(&self, signature: &[u8]) -> u64 {
+        signature[..self.index_bytes].iter().fold(0, |index, &byte| index << 8 | u64::from(byte))
+    }
+
     /// The size of a signature.
     pub const fn signature_bytes(&self) -> usize {
         self.index_bytes + self.n() + self.hypertree.bytes()
@@ -135,8 +140,7 @@ impl Verify for Scheme {
         if signature.len() != self.signature_bytes() {
             return Err(Error::InvalidSignature);
         }
-        let (index, rest) = signature.split_at(self.index_bytes);
-        let index = index.iter().fold(0, |index, &byte| index << 8 | u64::from(byte));
+        let (index, rest) = (self.index_of(signature), &signature[self.index_bytes..]);
         if index >= self.capacity() {
             return Err(Error::InvalidSignature);
         }

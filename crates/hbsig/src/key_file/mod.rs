@@ -203,8 +203,8 @@ impl KeyFile {
         disk::uninterrupted(|| store.deposit(state.split_off(&store_id, count)?))
     }
 
-    /// The signer. A stateful key loads its cache, or builds and saves it, and counts in its state
-    /// file.
+    /// The signer. It loads the key's cache, or builds and saves it. A stateful key counts in its
+    /// state file.
     pub fn into_signer(self) -> Result<Signer, Error> {
         let Some(usage) = self.usage()? else { return self.signer(None, Next::Unknown) };
         let store = Box::new(self.state()?.0);

@@ -5,7 +5,7 @@ use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hbs_core::internal::{Counter, Verify};
+use hbs_core::internal::{Counter, Verifier};
 use hbs_core::state::Store;
 use hbs_core::{Compute, Message, Options};
 
@@ -153,8 +153,8 @@ pub(crate) trait Public: Send + Sync {
         options: &Options<'_>,
     ) -> Result<(), Error>;
 
-    /// What verifies signatures under the raw key side by side, where that is quicker.
-    fn batch_verifier(&self) -> Option<&'static dyn Verify> {
+    /// What verifies signatures side by side, where that is quicker.
+    fn batch_verifier(&self, _: Compute) -> Option<Verifier<'_>> {
         None
     }
 

@@ -12,6 +12,7 @@ mod xmss;
 
 use std::sync::Arc;
 
+use hbs_core::internal::Row;
 pub use interface::Misfit;
 pub(crate) use interface::{Algorithm, AnyStore, Files, Next, Public, Secret, Signing, Stored};
 
@@ -23,6 +24,14 @@ pub(crate) fn all() -> impl Iterator<Item = Arc<dyn Algorithm>> {
     #[cfg(feature = "hbss")]
     let all = all.chain(few_time::sets());
     all
+}
+
+/// The set that a type stands for, whether or not this build lists its family.
+pub(crate) fn of_row(row: &Row) -> Arc<dyn Algorithm> {
+    match row {
+        Row::Sphincs(named) => sphincs::set(named),
+        Row::Xmss(named) => xmss::set(named),
+    }
 }
 
 /// Reads the name of a set that is not listed, or gives `None` if it is of no scheme's form.

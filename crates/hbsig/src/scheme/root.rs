@@ -1,6 +1,6 @@
 //! The public key of SPHINCS+ and of XMSS: a seed and the root of a tree.
 
-use hbs_core::internal::Verify;
+use hbs_core::internal::{Verifier, Verify};
 use hbs_core::{Compute, Message, Options};
 
 use super::interface::Public;
@@ -8,8 +8,14 @@ use crate::error::Error;
 use crate::fingerprint::Sink;
 
 pub(super) struct Root {
-    pub verifier: &'static dyn Verify,
+    pub scheme: &'static dyn Verify,
     pub bytes: Vec<u8>,
+}
+
+impl Root {
+    fn verifier(&self, compute: Compute) -> Verifier<'_> {
+        Verifier { scheme: self.scheme, compute, public_key: &self.bytes }
+    }
 }
 
 impl Public for Root {
@@ -32,10 +38,10 @@ impl Public for Root {
         signature: &[u8],
         options: &Options<'_>,
     ) -> Result<(), Error> {
-        Ok(self.verifier.verify((compute, &self.bytes), message, signature, options)?)
+        Ok(self.verifier(compute).verify(message, signature, options)?)
     }
 
-    fn batch_verifier(&self) -> Option<&'static dyn Verify> {
-        Some(self.verifier)
+    fn batch_verifier(&self, compute: Compute) -> Option<Verifier<'_>> {
+        Some(self.verifier(compute))
     }
 }

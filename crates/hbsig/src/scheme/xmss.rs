@@ -9,8 +9,8 @@ use super::interface::{
     Algorithm, AnyStore, Files, Indices, Next, Public, Secret, Signed, Signing, Stored,
 };
 use super::root::Root;
-use crate::cache::CacheFile;
-use crate::description::{Convention, Description, Identifier, Sizes};
+use crate::cache::{CacheFile, USUAL_LIMIT};
+use crate::description::{Description, Sizes};
 use crate::error::Error;
 use crate::settings::Settings;
 
@@ -21,37 +21,22 @@ static FAMILIES: &[&[&[Named<&Scheme>]]] = &[
     k_xmss::SETS,
 ];
 
-/// Twice the whole tree of height 20 with 32-byte nodes. A larger cache is rebuilt, not read.
-const MAX_CACHE: u64 = 129 << 20;
-
 pub(super) fn sets() -> impl Iterator<Item = Arc<dyn Algorithm>> {
-    FAMILIES.iter().copied().flatten().copied().flatten().map(|&Named { ref info, scheme }| {
-        let sizes = Sizes {
-            seed: 3 * scheme.n(),
-            public_key: 2 * scheme.n() as u64,
-            signature: scheme.signature_bytes(),
-        };
-        let oids = match scheme.layers() {
-            1 => ["1.3.6.1.5.5.7.6.34", "0.4.0.127.0.15.1.1.13.0"],
-            _ => ["1.3.6.1.5.5.7.6.35", "0.4.0.127.0.15.1.1.14.0"],
-        };
-        let identifiers = oids.iter().zip([Convention::Rfc9802, Convention::XmssDraft]).map(
-            |(oid, convention)| Identifier {
-                oid: oid.parse().expect("a valid identifier"),
-                convention,
-                prehash: None,
-            },
-        );
-        let description = Description {
-            capacity: Some(scheme.capacity()),
-            number: Some(scheme.oid()),
-            identifiers: identifiers
-                .filter(|_| info.standing == hbs_core::Standing::Standard)
-                .collect(),
-            ..Description::new(info, sizes)
-        };
-        Arc::new(Xmss { description, scheme }) as _
-    })
+    FAMILIES.iter().copied().flatten().copied().flatten().map(set)
+}
+
+pub(super) fn set(&Named { ref info, scheme }: &Named<&'static Scheme>) -> Arc<dyn Algorithm> {
+    let sizes = Sizes {
+        seed: scheme.seed_bytes(),
+        public_key: scheme.public_key_bytes() as u64,
+        signature: scheme.signature_bytes(),
+    };
+    let description = Description {
+        capacity: Some(scheme.capacity()),
+        number: Some(scheme.oid()),
+        ..Description::new(info, sizes)
+    };
+    Arc::new(Xmss { description, scheme })
 }
 
 struct Xmss {
@@ -78,13 +63,11 @@ impl Algorithm for Xmss {
     }
 
     fn public(&self, bytes: Vec<u8>) -> Result<Arc<dyn Public>, Error> {
-        Ok(Arc::new(Root { verifier: self.scheme, bytes }))
+        Ok(Arc::new(Root { scheme: self.scheme, bytes }))
     }
 
     fn index_of(&self, signature: &[u8]) -> Option<u64> {
-        let len =
-            if self.scheme.layers() == 1 { 4 } else { self.scheme.capacity().ilog2().div_ceil(8) };
-        Some(signature[..len as usize].iter().fold(0, |index, &byte| index << 8 | u64::from(byte)))
+        Some(self.scheme.index_of(signature))
     }
 }
 
@@ -114,7 +97,7 @@ impl Secret for Key {
     ) -> Result<Box<dyn Signing>, Error> {
         let Self { scheme, mut secret } = *self;
         let (cache, next) = files.map(|files| (files.cache, files.next)).unzip();
-        if let Some(bytes) = cache.as_ref().and_then(|cache| cache.load(MAX_CACHE)) {
+        if let Some(bytes) = cache.as_ref().and_then(|cache| cache.load(USUAL_LIMIT)) {
             secret.import_cache(&bytes)?;
         }
         let mut inner = secret.into_signer(store.expect("a key with indices gets a store"));

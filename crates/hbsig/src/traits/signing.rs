@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use hbs_core::Options;
+use hbs_core::internal::{Parts, Prehashed};
+use hbs_core::signature::digest::{FixedOutput, const_oid::AssociatedOid};
 use hbs_core::signature::{
-    self, Keypair, MultipartSigner, MultipartVerifier, SignatureEncoding, Verifier,
+    self, DigestSigner, DigestVerifier, Keypair, MultipartSigner, MultipartVerifier,
+    SignatureEncoding, Verifier,
 };
-use hbs_core::{Message, Options, Pieces};
 
 use crate::public::PublicKey;
 use crate::signer::Signer;
@@ -57,13 +60,6 @@ impl fmt::Debug for Signature {
     }
 }
 
-fn joined(parts: &[&[u8]]) -> impl Message {
-    Pieces::new(|sink| {
-        parts.iter().for_each(|part| sink(part));
-        Ok(())
-    })
-}
-
 /// Prefer `try_sign`: the trait's `sign` panics when a stateful key is spent or its store fails.
 /// The source of the error is an [`Error`](crate::Error).
 impl signature::Signer<Signature> for Signer {
@@ -74,7 +70,7 @@ impl signature::Signer<Signature> for Signer {
 
 impl MultipartSigner<Signature> for Signer {
     fn try_multipart_sign(&self, parts: &[&[u8]]) -> signature::Result<Signature> {
-        Ok(Signature(self.sign(joined(parts), &Options::new())?))
+        Ok(Signature(self.sign(Parts(parts), &Options::new())?))
     }
 }
 
@@ -96,6 +92,28 @@ impl Verifier<Signature> for PublicKey {
 
 impl MultipartVerifier<Signature> for PublicKey {
     fn multipart_verify(&self, parts: &[&[u8]], signature: &Signature) -> signature::Result<()> {
-        Ok(self.verify(joined(parts), &signature.0, &Options::new())?)
+        Ok(self.verify(Parts(parts), &signature.0, &Options::new())?)
+    }
+}
+
+/// HashSLH-DSA with no context. It is an error if `D` is not a [`PreHash`](crate::PreHash), or the
+/// set takes none.
+impl<D: Default + FixedOutput + AssociatedOid> DigestSigner<D, Signature> for Signer {
+    fn try_sign_digest<F>(&self, update: F) -> signature::Result<Signature>
+    where
+        F: Fn(&mut D) -> signature::Result<()>,
+    {
+        let Prehashed { digest, options } = Prehashed::new(update)?;
+        Ok(Signature(self.sign(&digest[..], &options)?))
+    }
+}
+
+impl<D: Default + FixedOutput + AssociatedOid> DigestVerifier<D, Signature> for PublicKey {
+    fn verify_digest<F>(&self, update: F, signature: &Signature) -> signature::Result<()>
+    where
+        F: Fn(&mut D) -> signature::Result<()>,
+    {
+        let Prehashed { digest, options } = Prehashed::new(update)?;
+        Ok(self.verify(&digest[..], &signature.0, &options)?)
     }
 }

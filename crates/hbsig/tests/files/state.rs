@@ -164,6 +164,33 @@ fn a_good_cache_spares_the_trees() {
 }
 
 #[test]
+fn a_stateless_key_has_a_cache_if_asked_and_it_changes_no_byte() {
+    let (key, set) = (Fixture::new(), "SLH-DSA-SHA2-128f".parse().unwrap());
+    let (path, cache) = (key.path("s.key"), key.path("s.key.cache"));
+    KeyFile::generate(&set, key.path("s"), &Settings::new()).unwrap();
+    let expected = crate::sign(&path).unwrap();
+    assert!(!cache.exists());
+    let with_budget = |bytes| {
+        KeyFile::open(&path, &Settings::new().cache_upper_layers(bytes))
+            .unwrap()
+            .into_signer()
+            .unwrap();
+        assert!(crate::sign(&path).unwrap() == expected);
+        fs::read(&cache).unwrap()
+    };
+    // A tree has 15 nodes of 16 bytes, and each layer has eight times the trees of the one above.
+    assert_eq!(
+        [240, 20_000, 240].map(|bytes| with_budget(bytes).len() - 45),
+        [240, 73 * 240, 73 * 240]
+    );
+
+    let mut damaged = fs::read(&cache).unwrap();
+    damaged[100] ^= 1;
+    fs::write(&cache, &damaged).unwrap();
+    assert!(crate::sign(&path).unwrap() == expected && with_budget(20_000) != damaged);
+}
+
+#[test]
 fn no_tree_is_built_in_vain() {
     let key = Fixture::new();
     let settings = Settings::new().progress(|_, _| panic!("a tree was built"));

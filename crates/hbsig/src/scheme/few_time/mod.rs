@@ -12,11 +12,11 @@ use std::fs::File;
 use std::sync::Arc;
 
 use hbs_core::Standing;
-use hbs_core::internal::{Info, Lock};
+use hbs_core::internal::{Identifiers, Info, Lock};
 use hbss::Params;
 
 use self::key_bytes::KeyBytes;
-use self::lengths::{BITS, EPOCH_BYTES, budget, is_plain_length};
+use self::lengths::{BITS, EPOCH_BYTES, budget};
 use super::interface::{Algorithm, Public, Secret, Stored};
 use crate::description::{Description, Sizes};
 use crate::error::Error;
@@ -35,9 +35,14 @@ pub(super) fn parse(name: &str) -> Option<Result<Arc<dyn Algorithm>, Error>> {
 }
 
 fn set(params: Params) -> Arc<dyn Algorithm> {
-    let (strength, warning) = match params.is_insecure() {
-        true => (0, "this set is too small to be secure, and is for tests only"),
-        false => (BITS, ""),
+    let warning = "this set is too small to be secure, and is for tests only";
+    let info = Info {
+        name: "",
+        family: "HBSS",
+        standing: Standing::Repaired,
+        strength: if params.is_insecure() { 0 } else { BITS },
+        warning: params.is_insecure().then_some(warning),
+        identifiers: Identifiers::None,
     };
     let sizes = Sizes {
         seed: params.seed_bytes() as usize,
@@ -54,7 +59,7 @@ fn set(params: Params) -> Arc<dyn Algorithm> {
         is_few_time: true,
         // A link takes one signature.
         can_extend: budget > 1,
-        ..Description::new(&Info::new("", "HBSS", Standing::Repaired, strength, warning), sizes)
+        ..Description::new(&info, sizes)
     };
     Arc::new(Hbss { description, params })
 }
@@ -91,6 +96,8 @@ impl Algorithm for Hbss {
     }
 
     fn has_signatures_of(&self, len: usize) -> bool {
-        [len, len.saturating_sub(EPOCH_BYTES)].iter().any(|&len| is_plain_length(self.params, len))
+        [len, len.saturating_sub(EPOCH_BYTES)]
+            .iter()
+            .any(|&len| hbss::dynamic::is_possible_length(self.params, len))
     }
 }

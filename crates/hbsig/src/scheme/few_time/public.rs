@@ -10,7 +10,7 @@ use hbss::{Params, ReadAt};
 
 use super::chain::check_header;
 use super::key_bytes::KeyBytes;
-use super::lengths::{EPOCH_BYTES, is_plain_length};
+use super::lengths::EPOCH_BYTES;
 use crate::disk;
 use crate::error::Error;
 use crate::fingerprint::Sink;
@@ -78,7 +78,8 @@ impl Public for Key {
     }
 
     fn misfit(&self, signature: &[u8]) -> Option<Misfit> {
-        let is_plain = |bytes: &[u8]| is_plain_length(self.anchor.params(), bytes.len());
+        let is_plain =
+            |bytes: &[u8]| dynamic::is_possible_length(self.anchor.params(), bytes.len());
         let extended =
             signature.split_first_chunk::<EPOCH_BYTES>().filter(|(_, rest)| is_plain(rest));
         match (&self.chain, extended.map(|(epoch, _)| u32::from_be_bytes(*epoch))) {

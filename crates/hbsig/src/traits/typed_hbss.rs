@@ -1,0 +1,44 @@
+//! The same for HBSS. Only public keys convert: a typed secret key does not count its signatures.
+
+use hbss::{Params, ReadAt, VerifyingKey};
+
+use super::typed::check_set;
+use crate::error::Error;
+use crate::public::PublicKey;
+use crate::set::Set;
+
+impl From<Params> for Set {
+    fn from(params: Params) -> Self {
+        params.to_string().parse().expect("every valid name is a set")
+    }
+}
+
+impl<P: hbss::Set, B: ReadAt + AsRef<[u8]>> From<&VerifyingKey<P, B>> for PublicKey {
+    fn from(key: &VerifyingKey<P, B>) -> Self {
+        Self::from_bytes(&P::PARAMS.into(), key.bytes().as_ref()).expect("a key of this very set")
+    }
+}
+
+impl<P: hbss::Set, B: ReadAt + AsRef<[u8]>> From<VerifyingKey<P, B>> for PublicKey {
+    fn from(key: VerifyingKey<P, B>) -> Self {
+        Self::from(&key)
+    }
+}
+
+/// A table is loaded into memory.
+impl<P: hbss::Set> TryFrom<&PublicKey> for VerifyingKey<P, Vec<u8>> {
+    type Error = Error;
+
+    fn try_from(key: &PublicKey) -> Result<Self, Error> {
+        check_set(key.set(), key.prehash(), P::NAME)?;
+        Ok(Self::from_bytes(key.encode(crate::format::Encoding::Raw)?)?.with_compute(key.compute()))
+    }
+}
+
+impl<P: hbss::Set> TryFrom<PublicKey> for VerifyingKey<P, Vec<u8>> {
+    type Error = Error;
+
+    fn try_from(key: PublicKey) -> Result<Self, Error> {
+        Self::try_from(&key)
+    }
+}

@@ -59,6 +59,12 @@ pub enum Error {
         /// The index.
         index: u64,
     },
+    /// A message of a batch was not tried, because an earlier one failed in a way that it would too.
+    #[non_exhaustive]
+    Skipped {
+        /// The kind of that failure, and so of this error.
+        kind: ErrorKind,
+    },
 }
 
 /// What an [`Error`] means for its caller. One fault has one kind, whichever call met it.
@@ -109,6 +115,7 @@ impl Error {
             Self::Io(_) => ErrorKind::Io,
             Self::File { cause, .. } | Self::IndicesLost { cause, .. } => cause.kind(),
             Self::Repeated { .. } => ErrorKind::RolledBack,
+            Self::Skipped { kind } => *kind,
         }
     }
 
@@ -179,6 +186,7 @@ impl fmt::Display for Error {
             Self::Repeated { index } => {
                 write!(f, "the journal has seen index {index} before: {}", SchemeError::RolledBack)
             }
+            Self::Skipped { .. } => f.write_str("not signed, because an earlier message failed"),
         }
     }
 }

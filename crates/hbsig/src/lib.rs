@@ -23,7 +23,7 @@
 
 // The floors, from the bottom up. None imports from a later one.
 
-// Errors, and files that appear whole.
+// Errors, threads, and files that appear whole.
 #[doc(hidden)]
 pub mod conceal;
 #[doc(hidden)]
@@ -31,6 +31,8 @@ pub mod disk;
 mod error;
 mod fingerprint;
 mod mac;
+#[doc(hidden)]
+pub mod workers;
 
 // What a signer remembers.
 mod cache;

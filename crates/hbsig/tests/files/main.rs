@@ -1,5 +1,6 @@
 //! Keys, state and caches on disk.
 
+mod batch;
 mod errors;
 mod few_time;
 mod formats;

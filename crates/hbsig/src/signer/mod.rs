@@ -1,9 +1,11 @@
 //! Signing with a key of any set.
 
+mod batch;
+
 use std::fmt;
 
 use hbs_core::internal::Counter;
-use hbs_core::{Message, Options, PreHash};
+use hbs_core::{Compute, Message, Options, PreHash};
 
 use crate::cache::CacheFile;
 use crate::error::{Error, ErrorKind};
@@ -25,6 +27,8 @@ pub struct Signer {
     prehash: Option<PreHash>,
     /// The size of the longest signature.
     buffer_bytes: usize,
+    /// Whether the messages of a batch may be signed side by side.
+    batch_compute: Compute,
     public: PublicSource,
     journal: Option<(Journal, Fingerprint)>,
 }
@@ -75,8 +79,11 @@ impl Signer {
         };
         // The signature of an extendable key starts with its epoch.
         let buffer_bytes = set.signature_bytes() + if key.is_extendable() { 4 } else { 0 };
+        // Such a key signs under one lock, and builds its successors there on rayon's threads.
+        let compute = key.settings.chosen_compute();
+        let batch_compute = if key.is_extendable() { compute.one_thread() } else { compute };
         let inner = key.inner.into_signer(store, files, &key.settings)?;
-        Ok(Self { set, inner, prehash: key.prehash, buffer_bytes, public, journal })
+        Ok(Self { set, inner, prehash: key.prehash, buffer_bytes, batch_compute, public, journal })
     }
 
     /// The set.

@@ -1,0 +1,117 @@
+//! Many messages under one key.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use hbsig::hbss::Limits;
+use hbsig::store::{Store, hazmat::MemoryStore};
+use hbsig::{
+    Error, ErrorKind, KeyFile, Options, Pieces, PublicKey, SchemeError, SecretKey, Settings,
+};
+
+use crate::{Fixture, index};
+
+fn messages(count: usize) -> Vec<String> {
+    (0..count).map(|i| i.to_string()).collect()
+}
+
+fn kinds(answers: &[Result<Vec<u8>, Error>]) -> Vec<Option<ErrorKind>> {
+    answers.iter().map(|answer| answer.as_ref().err().map(Error::kind)).collect()
+}
+
+#[test]
+fn a_batch_has_the_bytes_of_single_signatures() {
+    let (folder, options) = (Fixture::new(), Options::new().deterministic());
+    for (name, extendable) in [
+        ("SLH-DSA-SHA2-128f", false),
+        ("XMSSMT-SHA2_20/4_192", false),
+        ("HBSS-SHA256-m16", false),
+        ("HBSS-Multi-SHA256-m10-t4", true),
+    ] {
+        let set: hbsig::Set = name.parse().unwrap();
+        let settings =
+            Settings::new().limits(Limits::new().allow_insecure()).extendable(extendable);
+        let stem = |copy| folder.path(&format!("{}{copy}", name.replace('/', "-")));
+        let [batch, single] = [0, 1].map(|copy| {
+            let key = KeyFile::from_seed(&set, &vec![7; set.seed_bytes()], stem(copy), &settings);
+            key.unwrap().into_signer().unwrap()
+        });
+        let messages = messages(40);
+        for (message, signature) in messages.iter().zip(batch.sign_batch(&messages, &options)) {
+            assert!(signature.unwrap() == single.sign(message, &options).unwrap(), "{name}");
+        }
+        assert_eq!(batch.remaining().unwrap(), single.remaining().unwrap());
+        assert!(batch.sign_batch([""; 0], &options).is_empty());
+        assert_eq!(batch.finish().unwrap(), 0);
+    }
+}
+
+/// A store that notes the size of each request.
+struct Watched(MemoryStore, Arc<Mutex<Vec<u64>>>);
+
+impl Store for Watched {
+    fn reserve(&mut self, key: &[u8], count: u64) -> Result<Range<u64>, SchemeError> {
+        self.1.lock().unwrap().push(count);
+        self.0.reserve(key, count)
+    }
+
+    fn remaining(&mut self, key: &[u8]) -> Result<u64, SchemeError> {
+        self.0.remaining(key)
+    }
+}
+
+#[test]
+fn a_batch_reserves_once_and_signs_as_far_as_the_key_goes() {
+    let key = SecretKey::generate(&"XMSSMT-SHA2_20/4_192".parse().unwrap(), &Settings::new());
+    let requests = Arc::new(Mutex::new(Vec::new()));
+    let store = Watched(MemoryStore::new(0..23), requests.clone());
+    let (signer, options) = (key.unwrap().into_signer_with(store).unwrap(), Options::new());
+
+    let refused = signer.sign_batch(&messages(2), &options.context(b"XMSS takes none"));
+    assert_eq!(kinds(&refused), [Some(ErrorKind::Refused); 2]);
+    assert_eq!(kinds(&signer.sign_batch(&messages(20), &options)), [None; 20]);
+    signer.sign("alone", &options).unwrap();
+    assert_eq!(*requests.lock().unwrap(), [20, 1]);
+
+    let spent = Some(ErrorKind::Exhausted);
+    assert_eq!(kinds(&signer.sign_batch(&messages(4), &options)), [None, None, spent, spent]);
+}
+
+#[test]
+fn a_message_that_cannot_be_read_fails_alone_and_costs_no_index() {
+    let folder = Fixture::new();
+    let signer = folder.open("a.key").into_signer().unwrap();
+    let message = |i: u8| {
+        Pieces::new(move |sink| {
+            sink(&[i]);
+            if i % 3 == 1 { Err(SchemeError::MessageUnreadable) } else { Ok(()) }
+        })
+    };
+    let answers = signer.sign_batch((0..30).map(message), &Options::new());
+    assert_eq!(kinds(&answers), [None, Some(ErrorKind::Message), None].repeat(10));
+    assert!(answers.iter().flatten().map(|signature| index(signature)).eq(0..20));
+    assert_eq!(signer.finish().unwrap(), 0);
+    assert_eq!(folder.sign("a.key").unwrap(), 20);
+}
+
+#[test]
+fn a_journal_logs_a_batch_and_stops_its_repetition() {
+    let (folder, names) = (Fixture::new(), messages(12));
+    let settings = Settings::new().journal(folder.path("journal"));
+    // The fixture makes every key from one seed.
+    folder.generate("copy");
+    let sign = |key| {
+        let signer = KeyFile::open(folder.path(key), &settings).unwrap().into_signer().unwrap();
+        signer.sign_batch_named(names.iter().map(|name| (&name[..], name)), &Options::new())
+    };
+    let public = PublicKey::open(folder.path("a.pub")).unwrap();
+    for (name, signature) in names.iter().zip(sign("a.key")) {
+        public.verify(name, &signature.unwrap(), &Options::new()).unwrap();
+    }
+    assert_eq!(kinds(&sign("copy.key")), [Some(ErrorKind::RolledBack); 12]);
+
+    let log = std::fs::read_to_string(folder.path("journal/log.jsonl")).unwrap();
+    let lines: Vec<serde_json::Value> = log.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(lines.len(), 12);
+    assert!(lines.iter().all(|line| line["file"] == line["index"].to_string().as_str()));
+}

@@ -9,12 +9,14 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 const EXAMPLES: &str = "\
 Examples:
-  hbsig keygen --out release                 write release.key and release.pub
-  hbsig sign --key release.key app.tar       write app.tar.sig
+  hbsig keygen --out release                         write release.key and release.pub
+  hbsig sign --key release.key app.tar               write app.tar.sig
   hbsig verify --pub release.pub app.tar
+  hbsig sign -k release.key --list dist/SUMS dist    sign a whole folder
+  hbsig verify -p release.pub --list dist/SUMS
   hbsig list ascon
 
-Exit status: 0 done or valid, 1 a signature is not valid, 2 any other error.
+Exit status: 0 done or valid, 1 a signature or listed file is not valid, 2 any other error.
 The file name - stands for standard input or output.";
 
 /// Hash-based post-quantum signatures
@@ -49,15 +51,20 @@ pub enum Command {
     /// Make a key pair; never overwrites
     #[command(after_help = "Example:\n  hbsig keygen --set XMSS-SHA2_16_256 --out boot --encrypt")]
     Keygen(Keygen),
-    /// Sign files, writing FILE.sig for each
-    #[command(after_help = "Example:\n  tar c src | hbsig sign --key release.key - --out src.sig")]
+    /// Sign files, writing FILE.sig for each, or a list of their digests
+    #[command(after_help = "Examples:\n  hbsig sign --key release.key --list dist/SUMS dist\n  \
+                            tar c src | hbsig sign --key release.key - --out src.sig")]
     Sign(Sign),
-    /// Verify files against FILE.sig
-    #[command(after_help = "Example:\n  hbsig verify --pub release.pub *.tar")]
+    /// Verify files against FILE.sig, or against a signed list
+    #[command(after_help = "Examples:\n  hbsig verify --pub old.pub --pub new.pub dist/*\n  \
+                            hbsig verify --pub release.pub --list dist/SUMS")]
     Verify(Verify),
-    /// Describe a key or certificate, and how many signatures are left
+    /// Describe a key, certificate or signature, and say how many signatures are left
     #[command(after_help = "Example:\n  hbsig inspect boot.key --json")]
     Inspect(Inspect),
+    /// Add, change or remove the passphrase of a secret key
+    #[command(after_help = "Example:\n  hbsig passwd --key release.key --new-passphrase-env NEW")]
+    Passwd(Passwd),
     /// Move unused indices of a stateful key to a new key file
     #[command(after_help = "Example:\n  hbsig split --key boot.key --count 1000 --out spare")]
     Split(Split),
@@ -75,13 +82,11 @@ pub enum Command {
         after_help = "Example:\n  hbsig import --set SLH-DSA-SHA2-128s --public pk.bin --out peer"
     )]
     Import(Import),
-    /// Print digests, as sha256sum does
+    /// Print or check digests, as sha256sum does
     #[command(after_help = "Example:\n  hbsig hash --alg LSH-256-256 app.tar")]
     Hash(Hash),
     /// Time key generation, signing and verification
-    #[command(
-        after_help = "Example:\n  hbsig speed --set SLH-DSA-SHA2-128f Ascon-Sign-128f-simple"
-    )]
+    #[command(after_help = "Example:\n  hbsig speed SLH-DSA-SHA2-128f 'ascon*128f' --csv")]
     Speed(Speed),
     /// Print a completion script for a shell
     Completions {
@@ -91,7 +96,7 @@ pub enum Command {
     /// Print the manual page
     Man {
         /// Write a page for every command into this folder instead
-        #[arg(long, value_name = "FOLDER")]
+        #[arg(short, long, value_name = "FOLDER")]
         out: Option<PathBuf>,
     },
 }
@@ -128,8 +133,8 @@ pub struct Database {
 
 #[derive(Args)]
 pub struct NewKey {
-    /// Write X.key and X.pub
-    #[arg(long, value_name = "X")]
+    /// Write X.key and X.pub; an X that ends in .key or .pub is taken without that
+    #[arg(short, long, value_name = "X")]
     pub out: PathBuf,
     /// Encrypt the secret key, asking for a passphrase unless an option gives one
     #[arg(long)]
@@ -141,14 +146,14 @@ pub struct NewKey {
 #[derive(Args)]
 pub struct Machine {
     /// Use at most this many threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }
 
 #[derive(Args)]
 pub struct Keygen {
     /// The parameter set; see `hbsig list`
-    #[arg(long, default_value = "SLH-DSA-SHA2-128s")]
+    #[arg(short, long, default_value = "SLH-DSA-SHA2-128s")]
     pub set: String,
     /// Derive the key from the hex seed in this file
     #[arg(long, value_name = "HEXFILE")]
@@ -169,7 +174,7 @@ pub struct Keygen {
 #[derive(Args)]
 pub struct Framing {
     /// Bind the signature to this text, of at most 255 bytes
-    #[arg(long, value_name = "TEXT")]
+    #[arg(short, long, value_name = "TEXT")]
     pub context: Option<String>,
     /// The same, for a context that is not text
     #[arg(long, value_name = "HEX", conflicts_with = "context")]
@@ -177,19 +182,32 @@ pub struct Framing {
     /// Sign the file's digest, as HashSLH-DSA: SHA2-256, SHA2-512, SHAKE-128, SHAKE-256, …
     #[arg(long, value_name = "HASH")]
     pub prehash: Option<String>,
+    /// In the place of a FILE, its digest under the hash of --prehash
+    #[arg(long, value_name = "HEX", conflicts_with_all = ["files", "list", "alg"])]
+    pub digest: Option<String>,
 }
 
 #[derive(Args)]
 pub struct Sign {
     /// The secret key
-    #[arg(long, value_name = "X.key")]
-    pub key: PathBuf,
-    /// The files to sign
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(short, long, value_name = "X.key", required_unless_present = "key_env")]
+    pub key: Option<PathBuf>,
+    /// Take a stateless secret key, in PEM, from this environment variable
+    #[arg(long, value_name = "VARIABLE", conflicts_with = "key")]
+    #[cfg_attr(feature = "postgres", arg(conflicts_with = "database_env"))]
+    pub key_env: Option<OsString>,
+    /// The files to sign, and with --list folders too; X.sig beside X is taken as its signature
+    #[arg(value_name = "FILE", required_unless_present = "digest")]
     pub files: Vec<PathBuf>,
-    /// Write the signature of the one FILE here
-    #[arg(long, value_name = "SIG")]
+    /// Write the signature of the one FILE, the list or the digest here
+    #[arg(short, long, value_name = "SIG")]
     pub out: Option<PathBuf>,
+    /// Write the files' digests to LIST, and sign only that; they must lie in LIST's folder
+    #[arg(short, long, value_name = "LIST")]
+    pub list: Option<PathBuf>,
+    /// The hash of the list [default: SHA-2 or the set's national hash, as strong as the set]
+    #[arg(short, long, value_name = "NAME", requires = "list")]
+    pub alg: Option<String>,
     #[command(flatten)]
     pub framing: Framing,
     /// Use no randomness, so that a file always gets the same signature
@@ -212,25 +230,41 @@ pub struct Sign {
 
 #[derive(Args)]
 pub struct Verify {
-    /// The public key, or an X.509 certificate; only its key is used, and no chain is validated
-    #[arg(long = "pub", value_name = "X.pub")]
-    pub public: PathBuf,
-    /// The files to verify
-    #[arg(required = true, value_name = "FILE")]
+    /// The public key, or an X.509 certificate; only its key is used, and no chain is validated.
+    /// If this is repeated, any one of the keys will do
+    #[arg(short, long = "pub", value_name = "X.pub", required = true)]
+    pub public: Vec<PathBuf>,
+    /// The files to verify; X.sig beside X is taken as its signature. With --list, check only
+    /// these files and folders, and refuse a file there that the list does not name
+    #[arg(value_name = "FILE", required_unless_present_any = ["list", "digest"])]
     pub files: Vec<PathBuf>,
-    /// Read the signature of the one FILE from here
-    #[arg(long, value_name = "SIG")]
+    /// Read the signature of the one FILE, the list or the digest from here
+    #[arg(short, long, value_name = "SIG")]
     pub sig: Option<PathBuf>,
-    /// The chain of an extendable HBSS key
+    /// Verify this list of digests, and then each file in its folder that it names
+    #[arg(short, long, value_name = "LIST")]
+    pub list: Option<PathBuf>,
+    /// The hash of a list that does not name it [default: SHA-2]
+    #[arg(short, long, value_name = "NAME", requires = "list")]
+    pub alg: Option<String>,
+    /// The chain of an extendable HBSS key; several go to the HBSS keys in order
     #[arg(long, value_name = "X.chain")]
-    pub chain: Option<PathBuf>,
+    pub chain: Vec<PathBuf>,
     #[command(flatten)]
     pub framing: Framing,
+    /// Report failures only
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Write JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub machine: Machine,
 }
 
 #[derive(Args)]
 pub struct Inspect {
-    /// A public key, secret key or certificate
+    /// A public key, secret key, certificate or signature
     pub file: PathBuf,
     /// Write JSON
     #[arg(long)]
@@ -243,15 +277,41 @@ pub struct Inspect {
 }
 
 #[derive(Args)]
+pub struct Passwd {
+    /// The secret key, which is written again
+    #[arg(short, long, value_name = "X.key")]
+    pub key: PathBuf,
+    #[command(flatten)]
+    pub old: Passphrase,
+    #[command(flatten)]
+    pub new: NewPassphrase,
+}
+
+/// Without any of these, the new passphrase is asked for.
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct NewPassphrase {
+    /// Take the new passphrase from the first line of this file [default: ask for it]
+    #[arg(long, value_name = "FILE")]
+    pub new_passphrase_file: Option<PathBuf>,
+    /// Take the new passphrase from this environment variable
+    #[arg(long, value_name = "VARIABLE")]
+    pub new_passphrase_env: Option<OsString>,
+    /// Leave the key unencrypted
+    #[arg(long)]
+    pub no_passphrase: bool,
+}
+
+#[derive(Args)]
 pub struct Split {
     /// The secret key that gives them up
-    #[arg(long, value_name = "X.key")]
+    #[arg(short, long, value_name = "X.key")]
     pub key: PathBuf,
     /// How many indices to move
-    #[arg(long, value_name = "N")]
+    #[arg(short = 'n', long, value_name = "N")]
     pub count: u64,
     /// Write Y.key and its state
-    #[arg(long, value_name = "Y")]
+    #[arg(short, long, value_name = "Y")]
     pub out: PathBuf,
     #[command(flatten)]
     pub passphrase: Passphrase,
@@ -261,10 +321,10 @@ pub struct Split {
 #[derive(Args)]
 pub struct Deposit {
     /// The secret key that gives them up
-    #[arg(long, value_name = "X.key")]
+    #[arg(short, long, value_name = "X.key")]
     pub key: PathBuf,
     /// How many indices to move; they are added to any that the database has for this key
-    #[arg(long, value_name = "N")]
+    #[arg(short = 'n', long, value_name = "N")]
     pub count: u64,
     /// The environment variable that holds the connection string
     #[arg(long, value_name = "VARIABLE")]
@@ -290,16 +350,16 @@ pub enum Form {
 #[derive(Args)]
 pub struct Export {
     /// A secret key, whose public key is written
-    #[arg(long, value_name = "X.key", required_unless_present = "public")]
+    #[arg(short, long, value_name = "X.key", required_unless_present = "public")]
     pub key: Option<PathBuf>,
     /// A public key or certificate
-    #[arg(long = "pub", value_name = "X.pub", conflicts_with = "key")]
+    #[arg(short, long = "pub", value_name = "X.pub", conflicts_with = "key")]
     pub public: Option<PathBuf>,
     /// The form to write
-    #[arg(long, value_enum, ignore_case = true, default_value = "pem")]
+    #[arg(short, long, value_enum, ignore_case = true, default_value = "pem")]
     pub format: Form,
     /// Write to this new file
-    #[arg(long, value_name = "FILE", default_value = "-")]
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
     pub out: PathBuf,
     #[command(flatten)]
     pub passphrase: Passphrase,
@@ -308,7 +368,7 @@ pub struct Export {
 #[derive(Args)]
 pub struct Import {
     /// The parameter set, which raw bytes do not name
-    #[arg(long)]
+    #[arg(short, long)]
     pub set: String,
     /// The secret key of a stateless set, which is checked against its root
     #[arg(long, value_name = "FILE", required_unless_present = "public")]
@@ -323,28 +383,43 @@ pub struct Import {
 
 #[derive(Args)]
 pub struct Hash {
-    /// An LSH, Kupyna, Streebog, Ascon or Tandem-DM function; a wrong name lists them. Streebog's
-    /// bytes are in the order of other programs, the reverse of the standard's examples
-    #[arg(long, value_name = "NAME")]
-    pub alg: String,
+    /// A SHA-2, SHA-3, SHAKE, LSH, Kupyna, Streebog, Ascon or Tandem-DM function; a wrong name
+    /// lists them. Streebog's bytes are in the order of other programs, the reverse of the
+    /// standard's examples [default: SHA2-256, or what the list says]
+    #[arg(short, long, value_name = "NAME")]
+    pub alg: Option<String>,
     /// The files to hash
     #[arg(value_name = "FILE", default_value = "-")]
     pub files: Vec<PathBuf>,
+    /// Check the files that this list names, in its folder; no signature is verified
+    #[arg(short, long, value_name = "LIST", conflicts_with = "files")]
+    pub check: Option<PathBuf>,
+    /// With --check, report failures only
+    #[arg(short, long, requires = "check", conflicts_with = "files")]
+    pub quiet: bool,
+    #[command(flatten)]
+    pub machine: Machine,
 }
 
 #[derive(Args)]
 pub struct Speed {
-    /// The parameter sets
-    #[arg(long, required = true, num_args = 1..)]
+    /// The names of sets, or patterns as for `hbsig list`
+    #[arg(value_name = "PATTERN", required_unless_present = "set")]
+    pub patterns: Vec<String>,
+    /// The same, as an option
+    #[arg(short, long, num_args = 1..)]
     pub set: Vec<String>,
     /// portable, avx2, avx512 or neon [default: the best]
     #[arg(long, value_name = "B")]
     pub backend: Option<String>,
     /// The number of threads
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(short = 'j', long, value_name = "N", default_value = "1")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: u16,
     /// Write JSON
     #[arg(long)]
     pub json: bool,
+    /// Write CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
 }

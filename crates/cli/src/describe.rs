@@ -8,8 +8,10 @@ use sha2::{Digest, Sha256};
 
 use crate::args::{Inspect, List};
 use crate::input::open_key_file;
-use crate::output::{check_randomness, print_json, print_table};
+use crate::machine::check_randomness;
+use crate::output::{print_json, print_table, show};
 use crate::passphrase::unlock;
+use crate::signature_file::{disguise, has_signature_name, sets_with_length};
 
 fn fields(set: &Set) -> Map<String, Value> {
     let fields = [
@@ -27,15 +29,21 @@ fn fields(set: &Set) -> Map<String, Value> {
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }
 
-pub fn list(args: &List) -> Result<()> {
-    check_randomness()?;
-    let pattern = args.pattern.as_deref().unwrap_or_default();
+/// The sets with `pattern` in their name or family, or else the unlisted set that it names.
+pub fn matching(pattern: &str) -> Vec<Set> {
     let wanted = wildmatch::WildMatch::new_case_insensitive(&format!("*{pattern}*"));
     let matches = |set: &Set| wanted.matches(set.name()) || wanted.matches(set.family());
     let mut sets: Vec<_> = Set::all().filter(matches).collect();
     if sets.is_empty() {
         sets.extend(pattern.parse::<Set>());
     }
+    sets
+}
+
+pub fn list(args: &List) -> Result<()> {
+    check_randomness()?;
+    let pattern = args.pattern.as_deref().unwrap_or_default();
+    let sets = matching(pattern);
     if args.json {
         return print_json(&sets.iter().map(fields).collect());
     }
@@ -58,6 +66,11 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
     check_randomness()?;
     let opened = open_key_file(&args.file)?;
     let kind = hbsig::identify(opened.head());
+    if kind.is_none()
+        && let Some(fields) = of_signature(args, opened.head())?
+    {
+        return print_fields(fields, args.json);
+    }
     let (mut fields, key, counts);
     if kind.is_some_and(hbsig::Kind::is_secret) {
         let file = unlock(&opened, &args.file, &args.passphrase, settings)?;
@@ -82,6 +95,7 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
         .insert("prehash".into(), json!(key.as_ref().and_then(|key| Some(key.prehash()?.name()))));
     let fingerprint = key.as_ref().map(PublicKey::fingerprint).transpose()?;
     fields.insert("fingerprint".into(), json!(fingerprint.map(|print| print.to_string())));
+    fields.insert("short_fingerprint".into(), json!(fingerprint.map(|print| print.short())));
     let short = key.as_ref().filter(|key| !key.set().has_table());
     fields.insert("public_key".into(), json!(short.map(|key| hex::encode(key.as_bytes()))));
     if let Some(key) = key.filter(|key| key.set().is_few_time()) {
@@ -93,15 +107,44 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
         fields.insert("public_key_sha256".into(), hex::encode(hash.finalize()).into());
     }
     fields.extend(counts.into_iter().map(|(name, count)| (name.into(), count.into())));
-    if args.json {
+    print_fields(fields, args.json)
+}
+
+/// What can be told of a signature without its key, if `bytes` may be one.
+fn of_signature(args: &Inspect, bytes: &[u8]) -> Result<Option<Map<String, Value>>> {
+    let mut sets = sets_with_length(bytes.len() as u64);
+    sets.retain(|set| set.index_of(bytes).zip(set.capacity()).is_none_or(|(at, all)| at < all));
+    // A signature is random bytes, which are never text.
+    let is_other = str::from_utf8(bytes).is_ok() || hbsig::key_material(bytes).is_some();
+    let disguise = disguise(bytes);
+    if sets.is_empty() || is_other || disguise.is_some() {
+        // A file by any other name is explained as a key.
+        let what = disguise.unwrap_or_else(|| "not a signature of any listed set".into());
+        ensure!(!has_signature_name(&args.file), "{}: this is {what}", show(&args.file));
+        return Ok(None);
+    }
+    Ok(Some(Map::from_iter([
+        ("kind".into(), json!("signature")),
+        ("signature_bytes".into(), json!(bytes.len())),
+        ("index".into(), json!(sets.iter().find_map(|set| set.index_of(bytes)))),
+        ("sets".into(), sets.iter().map(Set::name).collect()),
+    ])))
+}
+
+/// Prints JSON, or a row for each field that has a value and for each item of an array.
+fn print_fields(fields: Map<String, Value>, as_json: bool) -> Result<()> {
+    if as_json {
         return print_json(&fields.into());
     }
-    let row = |(name, value): (String, Value)| {
-        vec![name.replace('_', " ") + ":", value.as_str().map_or(value.to_string(), String::from)]
-    };
-    print_table(
-        &fields.into_iter().filter(|(_, value)| !value.is_null()).map(row).collect::<Vec<_>>(),
-    )
+    let mut rows = Vec::new();
+    for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+        let mut label = name.replace('_', " ") + ":";
+        for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+            let text = item.as_str().map_or(item.to_string(), String::from);
+            rows.push(vec![std::mem::take(&mut label), text]);
+        }
+    }
+    print_table(&rows)
 }
 
 fn counts_in_file(file: &KeyFile) -> Result<Vec<(&'static str, u64)>> {

@@ -1,62 +1,49 @@
 //! `hash`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use digest::Digest;
-use hbs_tandem_dm::TandemDm;
-use hbsig::ascon_sign::sponge::Variant;
-use hbsig::{Message, SchemeError, Stream};
+use hbsig::workers::{in_order, threads_for_files};
+use hbsig::{HashFunction, PreHash, Settings, Stream};
 
 use crate::args::Hash;
-use crate::input::{choose, open};
+use crate::input::open;
+use crate::list::{self, ListFile};
+use crate::machine::compute;
 use crate::output::{print, show};
+use crate::paths::is_standard_input;
+use crate::progress::{self, Task};
+use crate::report::{Report, Style};
 use crate::status::Status;
 
-type Function = fn(&mut dyn Message) -> Result<Vec<u8>, SchemeError>;
+pub fn run(args: &Hash, settings: Settings) -> Result<Status> {
+    let hash: Option<HashFunction> = args.alg.as_deref().map(str::parse).transpose()?;
+    let compute = compute(args.machine.threads);
+    if let Some(path) = &args.check {
+        let mut report = Report::new(if args.quiet { Style::Quiet } else { Style::Lines })?;
+        let list = ListFile::parse(path, &list::read(path)?, hash)?;
+        list.check(None, &settings.compute(compute), &mut report)?;
+        return report.finish();
+    }
 
-/// The two XOFs give 32 bytes.
-const FUNCTIONS: &[(&str, Function)] = &[
-    ("LSH-256-224", digest::<hbs_lsh::Lsh256_224>),
-    ("LSH-256-256", digest::<hbs_lsh::Lsh256_256>),
-    ("LSH-512-224", digest::<hbs_lsh::Lsh512_224>),
-    ("LSH-512-256", digest::<hbs_lsh::Lsh512_256>),
-    ("LSH-512-384", digest::<hbs_lsh::Lsh512_384>),
-    ("LSH-512-512", digest::<hbs_lsh::Lsh512_512>),
-    ("Kupyna-256", digest::<hbs_kupyna::Kupyna256>),
-    ("Kupyna-384", digest::<hbs_kupyna::Kupyna384>),
-    ("Kupyna-512", digest::<hbs_kupyna::Kupyna512>),
-    ("Streebog-256", digest::<hbs_streebog::kernels::PublicStreebog256>),
-    ("Streebog-512", digest::<hbs_streebog::kernels::PublicStreebog512>),
-    ("Ascon-Hash", |message| ascon(Variant::HASH, message)),
-    ("Ascon-XOF", |message| ascon(Variant::XOF, message)),
-    ("Ascon-Hash256", |message| ascon(Variant::HASH256, message)),
-    ("Ascon-XOF128", |message| ascon(Variant::XOF128, message)),
-    ("Tandem-DM-CHAM", digest::<TandemDm<hbs_cham::Cham128_256>>),
-    ("Tandem-DM-LEA", digest::<TandemDm<hbs_lea::Lea256>>),
-];
-
-fn digest<D: Digest>(message: &mut dyn Message) -> Result<Vec<u8>, SchemeError> {
-    let mut hash = D::new();
-    message.feed(&mut |piece| hash.update(piece))?;
-    Ok(hash.finalize().to_vec())
-}
-
-fn ascon(variant: Variant, message: &mut dyn Message) -> Result<Vec<u8>, SchemeError> {
-    let mut digest = vec![0; 32];
-    variant.hash(&[], message, &mut digest).map(|()| digest)
-}
-
-pub fn run(args: &Hash) -> Result<Status> {
-    let (_, function) = choose("hash", &args.alg, FUNCTIONS, |entry| entry.0)?;
-    let digest = |path: &Path| function(&mut Stream::new(open(path)?)).with_context(|| show(path));
-    let mut status = Status::Done;
-    for path in &args.files {
-        match digest(path) {
-            Ok(digest) => print(line(&digest, path))?,
+    let hash = hash.unwrap_or(PreHash::Sha256.into());
+    let line_of = |path: &PathBuf| {
+        let digest = hash.digest(Stream::new(open(path)?)).with_context(|| show(path))?;
+        Ok(line(&digest, path))
+    };
+    // Two readers at once would each get a part of standard input.
+    let is_shared = args.files.iter().filter(|path| is_standard_input(path)).count() > 1;
+    let threads = if is_shared { 1 } else { threads_for_files(compute, args.files.len()) };
+    let (mut status, mut advance) =
+        (Status::Done, progress::steps(Task::Hashing, args.files.len()));
+    in_order(threads, &args.files, line_of, |line: Result<String>| {
+        advance();
+        match line {
+            Ok(line) => print(line)?,
             Err(error) => status = Status::of(Err(error)),
         }
-    }
+        anyhow::Ok(())
+    })?;
     Ok(status)
 }
 

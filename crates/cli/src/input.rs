@@ -1,12 +1,13 @@
 //! The files and options that commands read.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use hbsig::Opened;
 use hbsig::conceal::unless_key;
+use hbsig::{Opened, is_same_name};
 use zeroize::Zeroizing;
 
 use crate::output::show;
@@ -68,6 +69,13 @@ pub fn read_small(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
     Ok(bytes)
 }
 
+/// The value of the environment variable that `option` names. The name is not repeated in an error:
+/// it may be a secret that was put there by mistake.
+pub fn read_variable(name: &OsStr, option: &str) -> Result<Zeroizing<String>> {
+    let value = std::env::var(name).ok().map(Zeroizing::new);
+    value.with_context(|| format!("the variable of {option} is not set, or is not UTF-8"))
+}
+
 /// Hex in either case, with any white space. A fault is not quoted, since it may be a secret.
 pub fn decode_hex(text: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
     let digits =
@@ -83,9 +91,7 @@ pub fn choose<T: Copy>(
     all: &[T],
     name: fn(T) -> &'static str,
 ) -> Result<T> {
-    let fold =
-        |name: &str| name.to_ascii_lowercase().replace("sha2-", "sha").replace(['-', '_', '/'], "");
-    all.iter().copied().find(|&entry| fold(name(entry)) == fold(wanted)).ok_or_else(|| {
+    all.iter().copied().find(|&entry| is_same_name(name(entry), wanted)).ok_or_else(|| {
         let names: Vec<_> = all.iter().map(|&entry| name(entry)).collect();
         anyhow!("unknown {what} {:?}; choose from {}", unless_key(wanted), names.join(", "))
     })

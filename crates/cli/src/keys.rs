@@ -1,43 +1,75 @@
-//! The commands that make, divide and convert keys.
+//! The commands that make, encrypt, divide and convert keys.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use hbsig::conceal::quote_path;
-use hbsig::disk::{Draft, Role, with_suffix};
+use hbsig::disk::{Draft, Role, check_free, with_suffix};
 use hbsig::{Encoding, KeyFile, PublicKey, SecretKey, Set, Settings};
 use zeroize::Zeroizing;
 
-use crate::args::{Export, Form, Import, Keygen, Split};
-use crate::input::{decode_hex, open_key_file, read_small};
-use crate::machine::on_machine;
-use crate::output::{note, show, with_progress};
-use crate::passphrase::{for_new_key, open_key};
+use crate::args::{Export, Form, Import, Keygen, Passwd, Split};
+use crate::input::{check_standard_once, decode_hex, open_key_file, read_small};
+use crate::machine::compute;
+use crate::output::{note, print_table, show};
+use crate::passphrase::{for_new_key, open_key, replacement};
 use crate::paths::is_standard;
+use crate::progress::{self, Task};
 use crate::sink::Sink;
+use crate::status::describe;
 
-fn check_stem(stem: &Path) -> Result<()> {
-    let name = stem.as_os_str().as_encoded_bytes();
-    let named = name.last().is_some_and(|&last| !std::path::is_separator(last.into()));
-    ensure!(
-        named && !is_standard(stem),
-        "--out {}: give the start of the files' names",
-        quote_path(stem)
-    );
-    Ok(())
+/// The files that a command is about to write under one stem.
+struct NewFiles {
+    stem: PathBuf,
+    /// Those of a key's files that do not exist yet.
+    free: Vec<PathBuf>,
+}
+
+impl NewFiles {
+    /// Whoever gives the name of one of the files means its stem.
+    fn at(out: &Path) -> Result<Self> {
+        let name = out.as_os_str().as_encoded_bytes();
+        let named = name.last().is_some_and(|&last| !std::path::is_separator(last.into()));
+        ensure!(
+            named && !is_standard(out),
+            "--out {}: give the start of the files' names",
+            quote_path(out)
+        );
+        let is_whole = out.extension().is_some_and(|end| end == "key" || end == "pub");
+        let stem = if is_whole { out.with_extension("") } else { out.into() };
+        let all = [".key", ".key.state", ".key.cache", ".pub", ".chain"];
+        let all = all.into_iter().map(|suffix| with_suffix(&stem, suffix));
+        Ok(Self { free: all.filter(|path| check_free(path).is_ok()).collect(), stem })
+    }
+
+    /// Says which files were written, and of which key. They stand even if that cannot be said.
+    fn announce(&self, settings: &Settings) {
+        let say = || {
+            let written = self.free.iter().filter(|path| path.exists());
+            let mut rows = Vec::from_iter(written.map(|path| vec!["wrote:".into(), show(path)]));
+            let public = PublicKey::open_with(with_suffix(&self.stem, ".pub"), settings)?;
+            let fingerprint = public.fingerprint()?;
+            rows.push(vec!["fingerprint:".into(), fingerprint.to_string()]);
+            rows.push(vec!["short fingerprint:".into(), fingerprint.short()]);
+            print_table(&rows)
+        };
+        if let Err(error) = say() {
+            note(format_args!("warning: {}", describe(&error)));
+        }
+    }
 }
 
 pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
-    let (set, stem): (Set, _) = (args.set.parse()?, &args.new.out);
-    check_stem(stem)?;
+    let (set, files): (Set, _) = (args.set.parse()?, NewFiles::at(&args.new.out)?);
     let cache = args.cache.map_or(0, |size| size.as_u64());
     ensure!(args.cache.is_none() || !set.is_stateful(), "--cache: {set} sizes its own cache");
     ensure!(cache <= 128 << 20, "--cache: the limit is 128 MiB");
     let settings = settings.cache_upper_layers(cache as usize);
     let seed = args.seed_file.as_deref().map(|path| read_seed(path, &set)).transpose()?;
-    let settings =
-        for_new_key(&args.new, on_machine(&args.machine, settings).extendable(args.extendable))?;
-    KeyFile::generate_whole(&set, seed.as_ref().map(|seed| &seed[..]), stem, &settings)?;
+    let settings = settings.compute(compute(args.machine.threads)).extendable(args.extendable);
+    let settings = for_new_key(&args.new, progress::shown(settings, Task::Building))?;
+    KeyFile::generate_whole(&set, seed.as_ref().map(|seed| &seed[..]), &files.stem, &settings)?;
+    files.announce(&settings);
     if let Some(warning) = set.warning() {
         note(format_args!("warning: {set}: {warning}"));
     }
@@ -59,10 +91,19 @@ fn read_seed(path: &Path, set: &Set) -> Result<Zeroizing<Vec<u8>>> {
     Ok(seed)
 }
 
+pub fn passwd(args: &Passwd, settings: Settings) -> Result<()> {
+    let passphrases = args.old.passphrase_file.iter().chain(&args.new.new_passphrase_file);
+    check_standard_once(passphrases.chain([&args.key]).map(PathBuf::as_path))?;
+    let mut key = open_key(&args.key, &args.old, settings)?;
+    let passphrase = replacement(&args.new)?;
+    Ok(key.change_passphrase(passphrase.as_ref().map(|text| text.as_bytes()))?)
+}
+
 pub fn split(args: &Split, settings: Settings) -> Result<()> {
-    check_stem(&args.out)?;
-    Ok(open_key(&args.key, &args.passphrase, with_progress(settings))?
-        .split(args.count, &args.out)?)
+    let (files, settings) = (NewFiles::at(&args.out)?, progress::shown(settings, Task::Building));
+    open_key(&args.key, &args.passphrase, settings.clone())?.split(args.count, &files.stem)?;
+    files.announce(&settings);
+    Ok(())
 }
 
 #[cfg(feature = "postgres")]
@@ -95,8 +136,7 @@ pub fn export(args: &Export, settings: Settings) -> Result<()> {
 }
 
 pub fn import(args: &Import, settings: Settings) -> Result<()> {
-    let (set, stem): (Set, _) = (args.set.parse()?, &args.new.out);
-    check_stem(stem)?;
+    let (set, files): (Set, _) = (args.set.parse()?, NewFiles::at(&args.new.out)?);
     let path = args.secret.as_ref().or(args.public.as_ref()).expect("clap requires one");
     ensure!(!set.has_table(), "{set} has a table, which is not imported");
     let contents = read_small(path)?;
@@ -107,14 +147,12 @@ pub fn import(args: &Import, settings: Settings) -> Result<()> {
     let bytes = decode_hex(&contents).unwrap_or(contents);
     if args.public.is_some() {
         let key = PublicKey::from_bytes(&set, &bytes).with_context(|| show(path))?;
-        let out = with_suffix(stem, ".pub");
+        let out = with_suffix(&files.stem, ".pub");
         Draft::with(&out, Role::Public, &key.encode(Encoding::Pem)?)?.create()?.keep();
-        return Ok(());
+    } else {
+        let key = SecretKey::from_bytes(&set, &bytes, &for_new_key(&args.new, settings.clone())?);
+        KeyFile::create(key.with_context(|| show(path))?, &files.stem)?;
     }
-    let settings = for_new_key(&args.new, settings)?;
-    KeyFile::create(
-        SecretKey::from_bytes(&set, &bytes, &settings).with_context(|| show(path))?,
-        stem,
-    )?;
+    files.announce(&settings);
     Ok(())
 }

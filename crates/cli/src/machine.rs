@@ -1,9 +1,7 @@
-//! The threads that a command uses.
+//! The threads and the random bytes that a command uses.
 
-use hbsig::{Compute, Settings};
-
-use crate::args::Machine;
-use crate::output::with_progress;
+use anyhow::Result;
+use hbsig::{Compute, SchemeError};
 
 /// Starts a pool of this many threads. One thread needs none, and if the system refuses, one will
 /// do. Without a number, the library starts a pool when it has use for one.
@@ -14,6 +12,8 @@ pub fn compute(threads: Option<u16>) -> Compute {
     if pooled { Compute::new() } else { Compute::new().one_thread() }
 }
 
-pub fn on_machine(machine: &Machine, settings: Settings) -> Settings {
-    with_progress(settings.compute(compute(machine.threads)))
+/// The hash maps within a progress bar, a JSON object or a signal handler would panic without
+/// random bytes.
+pub fn check_randomness() -> Result<()> {
+    Ok(getrandom::u32().map(drop).map_err(|_| SchemeError::Randomness)?)
 }

@@ -10,14 +10,18 @@ mod frame;
 mod hash;
 mod input;
 mod keys;
+mod list;
 mod machine;
 mod manual;
 mod output;
 mod passphrase;
 mod paths;
+mod progress;
+mod report;
 mod sign;
 #[cfg(unix)]
 mod signals;
+mod signature_file;
 mod sink;
 mod speed;
 mod status;
@@ -34,7 +38,9 @@ use status::Status;
 fn main() -> ExitCode {
     #[cfg(unix)]
     signals::fail_instead_of_aborting();
-    ExitCode::from(Status::of(usage::parse().and_then(run)) as u8)
+    let outcome = usage::parse().and_then(run);
+    progress::clear();
+    ExitCode::from(Status::of(outcome) as u8)
 }
 
 fn run(Program { command, limits }: Program) -> Result<Status> {
@@ -51,16 +57,17 @@ fn run(Program { command, limits }: Program) -> Result<Status> {
     match command {
         Command::Sign(args) => return sign::run(&args, settings),
         Command::Verify(args) => return verify::run(&args, settings),
-        Command::Hash(args) => return hash::run(&args),
+        Command::Hash(args) => return hash::run(&args, settings),
+        Command::Speed(args) => return speed::run(&args, settings),
         Command::List(args) => describe::list(&args)?,
         Command::Inspect(args) => describe::inspect(&args, settings)?,
         Command::Keygen(args) => keys::keygen(&args, settings)?,
+        Command::Passwd(args) => keys::passwd(&args, settings)?,
         Command::Split(args) => keys::split(&args, settings)?,
         #[cfg(feature = "postgres")]
         Command::Deposit(args) => keys::deposit(&args, settings)?,
         Command::Export(args) => keys::export(&args, settings)?,
         Command::Import(args) => keys::import(&args, settings)?,
-        Command::Speed(args) => speed::run(&args, settings)?,
         Command::Completions { shell } => manual::completions(shell)?,
         Command::Man { out } => manual::pages(out.as_deref())?,
     }

@@ -1,4 +1,4 @@
-//! Standard output, standard error, and the progress bar.
+//! Standard output and standard error.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -6,18 +6,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use hbsig::conceal::quote_path;
-use hbsig::{SchemeError, Settings};
-use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::progress;
 
 /// One line on standard error. If that is closed, there is nowhere to complain.
 pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "hbsig: {line}");
+    let _ = progress::around(|| writeln!(io::stderr(), "hbsig: {line}"));
 }
 
 /// Writes to standard output. A reader that has seen enough and left is no failure.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes.as_ref()).and_then(|()| out.flush()) {
+    let mut out = io::stdout();
+    match progress::around(|| out.write_all(bytes.as_ref()).and_then(|()| out.flush())) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("standard output"),
     }
@@ -45,28 +45,4 @@ pub fn print_table(rows: &[Vec<String>]) -> Result<()> {
         cells.collect::<String>().trim_end().to_owned() + "\n"
     };
     print(rows.iter().map(line).collect::<String>())
-}
-
-/// The hash maps within a progress bar, a JSON object or a signal handler would panic without random bytes.
-pub fn check_randomness() -> Result<()> {
-    Ok(getrandom::u32().map(drop).map_err(|_| SchemeError::Randomness)?)
-}
-
-/// Adds a progress bar, which draws only if standard error is a terminal.
-pub fn with_progress(settings: Settings) -> Settings {
-    if check_randomness().is_err() {
-        return settings;
-    }
-    let style = ProgressStyle::with_template("building the key {wide_bar} {percent}%, {eta} left");
-    let bar = ProgressBar::no_length().with_style(style.expect("a valid template"));
-    settings.progress(move |done, total| {
-        bar.update(|state| {
-            state.set_len(total);
-            state.set_pos(done);
-        });
-        if done >= total {
-            bar.finish_and_clear();
-            bar.reset();
-        }
-    })
 }

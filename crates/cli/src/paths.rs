@@ -1,5 +1,6 @@
 //! What a path stands for: a descriptor of this process, or a file that other paths may reach too.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -54,6 +55,15 @@ pub fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File
 /// Which file a path reaches, through any links.
 pub fn identity(path: &Path) -> io::Result<FileId> {
     file_id::get_file_id(path)
+}
+
+/// Which files these inputs are, as far as they exist.
+pub fn identities<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> BTreeSet<FileId> {
+    let of = |path: &Path| match is_standard_input(path) {
+        true => identity_of_open(&duplicate(io::stdin()).ok()?),
+        false => identity(path).ok(),
+    };
+    inputs.into_iter().filter_map(of).collect()
 }
 
 /// Which ordinary file is open, where the system tells that.

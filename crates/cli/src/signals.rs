@@ -6,7 +6,7 @@ use signal_hook::consts::{SIGABRT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-use crate::output::check_randomness;
+use crate::machine::check_randomness;
 use crate::status::Status;
 
 /// When even a small allocation fails, Rust says so and aborts. That is an error like any other.

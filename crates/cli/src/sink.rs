@@ -1,20 +1,21 @@
-//! Where a signature or a key is written, and what it may replace there.
+//! Where a signature, a list or a key is written, and what it may replace there.
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use hbsig::Set;
-use hbsig::disk::{Draft, Role, check_free};
+use hbsig::disk::{Draft, Renamed, Role, check_free};
+use hbsig::list::DigestList;
 use zeroize::Zeroizing;
 
 use crate::output::show;
 use crate::paths::{
-    FileId, descriptor, duplicate, identity, identity_of_open, is_standard, is_standard_input,
+    FileId, descriptor, duplicate, identities, identity, identity_of_open, is_standard,
 };
+use crate::signature_file::{has_signature_length, has_signature_name};
 
 /// More than the longest signature of any set, and than any key file.
 const EXAMINED: u64 = 4 << 20;
@@ -90,27 +91,30 @@ fn is_output_closed() -> bool {
     false
 }
 
-/// The rules for the signatures of one run.
+/// What `sign` writes. Each replaces only its like.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    Signature,
+    List,
+}
+
+/// The rules for what one run of `sign` writes.
 pub struct Destinations {
     set: Set,
     /// The files that the run reads.
     inputs: BTreeSet<FileId>,
+    renamed: Renamed,
 }
 
 impl Destinations {
     pub fn new<'a>(set: &Set, inputs: impl IntoIterator<Item = &'a Path>) -> Self {
-        let of = |path: &Path| match is_standard_input(path) {
-            true => identity_of_open(&duplicate(io::stdin()).ok()?),
-            false => identity(path).ok(),
-        };
-        Self { set: set.clone(), inputs: inputs.into_iter().filter_map(of).collect() }
+        Self { set: set.clone(), inputs: identities(inputs), renamed: Renamed::default() }
     }
 
     /// Checks and opens the place of a signature.
     pub fn open(&self, path: &Path) -> Result<Sink> {
         let Some(stream) = stream(path, true)? else {
-            self.check_replaceable(path).with_context(|| show(path))?;
-            return Ok(Sink::File(Draft::new(path, Role::Output)?));
+            return self.draft(path, Output::Signature).map(Sink::File);
         };
         let is_input = identity_of_open(&stream).is_some_and(|file| self.inputs.contains(&file));
         ensure!(
@@ -131,16 +135,32 @@ impl Destinations {
             Sink::Stream(_) => written.with_context(|| show(path)),
             Sink::File(draft) => {
                 written?;
-                // Signing may have taken long enough for another file to arrive.
-                self.check_replaceable(path).with_context(|| show(path))?;
-                Ok(draft.replace()?)
+                self.replace(draft, path, Output::Signature)
             }
         }
     }
 
+    /// Starts a file that may take the place of whatever is at `path`.
+    pub fn draft(&self, path: &Path, output: Output) -> Result<Draft> {
+        self.check_replaceable(path, output).with_context(|| show(path))?;
+        Ok(Draft::new(path, Role::Output)?)
+    }
+
+    /// Gives the draft of `path` its name.
+    pub fn replace(&self, draft: Draft, path: &Path, output: Output) -> Result<()> {
+        // Signing may have taken long enough for another file to arrive.
+        self.check_replaceable(path, output).with_context(|| show(path))?;
+        Ok(self.renamed.replace(draft)?)
+    }
+
+    /// Makes the names of the files so far durable.
+    pub fn sync(&self) -> Result<()> {
+        Ok(self.renamed.sync()?)
+    }
+
     /// A link is judged by what it leads to, though it is the link that is replaced.
-    fn check_replaceable(&self, path: &Path) -> Result<()> {
-        let is_named_so = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("sig"));
+    fn check_replaceable(&self, path: &Path, output: Output) -> Result<()> {
+        let is_named_so = output == Output::Signature && has_signature_name(path);
         let metadata = match path.metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 ensure!(
@@ -154,7 +174,7 @@ impl Destinations {
         ensure!(metadata.is_file(), "this is not an ordinary file, and is never overwritten");
         ensure!(
             !self.inputs.contains(&identity(path)?),
-            "the signature would replace an input of this run"
+            "the output would replace an input of this run"
         );
 
         let mut contents =
@@ -165,19 +185,24 @@ impl Destinations {
         if let Some(what) = hbsig::key_material(&contents) {
             bail!("this is {what}, and is never overwritten");
         }
-        let len = metadata.len().try_into().unwrap_or(usize::MAX);
-        ensure!(
-            len == 0 || is_named_so || self.could_be_signature(len),
-            "this is not a signature, by its name or its length, and is never overwritten"
-        );
+        match output {
+            _ if contents.is_empty() => {}
+            Output::Signature => ensure!(
+                is_named_so || has_signature_length(&self.set, metadata.len()),
+                "this is not a signature, by its name or its length, and is never overwritten"
+            ),
+            Output::List => ensure!(
+                starts_as_list(&contents),
+                "this is not a list of digests, and is never overwritten"
+            ),
+        }
         Ok(())
     }
+}
 
-    fn could_be_signature(&self, len: usize) -> bool {
-        static LONGEST: LazyLock<BTreeSet<usize>> =
-            LazyLock::new(|| Set::all().map(|set| set.signature_bytes()).collect());
-        // Where lengths vary, the short ones are all but impossible, and many files have them.
-        (self.set.has_signatures_of(len) && 2 * len >= self.set.signature_bytes())
-            || LONGEST.contains(&len)
-    }
+/// Whether the lines that were examined, but for one that was cut short, are those of a list.
+fn starts_as_list(contents: &[u8]) -> bool {
+    let is_cut = contents.len() as u64 == EXAMINED;
+    let end = contents.iter().rposition(|&byte| byte == b'\n').filter(|_| is_cut);
+    DigestList::parse(&contents[..end.unwrap_or(contents.len())], None).is_ok()
 }

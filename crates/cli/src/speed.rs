@@ -5,11 +5,26 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Backend, Cpu, Options, SecretKey, Set, Settings};
-use serde_json::json;
+use serde_json::{Map, Value};
 
 use crate::args::Speed;
+use crate::describe::matching;
 use crate::input::choose;
-use crate::output::{print_json, print_table};
+use crate::output::{print, print_json, print_table};
+use crate::progress::{self, Task};
+use crate::status::Status;
+
+/// The names of the columns, in JSON and CSV.
+const FIELDS: [&str; 8] = [
+    "set",
+    "backend",
+    "threads",
+    "keygen_ms",
+    "sign_ms",
+    "verify_ms",
+    "public_key_bytes",
+    "signature_bytes",
+];
 
 /// The median time of `call` in milliseconds, over at most `most` calls. `keep` gets each result.
 fn median<T>(
@@ -61,8 +76,18 @@ fn measure(set: &Set, settings: &Settings) -> Result<[f64; 3]> {
     Ok([keygen, sign, median(u64::MAX, verify, drop)?])
 }
 
-pub fn run(args: &Speed, settings: Settings) -> Result<()> {
-    let sets = args.set.iter().map(|name| name.parse()).collect::<Result<Vec<Set>, _>>()?;
+/// A whole name stands for its set alone, though it may be part of other names.
+fn sets_of(pattern: &str) -> Result<Vec<Set>> {
+    match (pattern.parse(), matching(pattern)) {
+        (Ok(set), _) => Ok(vec![set]),
+        (Err(error), sets) if sets.is_empty() => Err(error.into()),
+        (_, sets) => Ok(sets),
+    }
+}
+
+pub fn run(args: &Speed, settings: Settings) -> Result<Status> {
+    let sets = args.patterns.iter().chain(&args.set).map(|pattern| sets_of(pattern));
+    let sets = sets.collect::<Result<Vec<_>>>()?.concat();
     let cpu = match &args.backend {
         None => Cpu::detect(),
         Some(name) => {
@@ -74,17 +99,48 @@ pub fn run(args: &Speed, settings: Settings) -> Result<()> {
     let settings = settings.compute(compute).memory_budget(256 << 20);
     let (backend, threads) = (cpu.backend().name(), args.threads);
 
-    let head = ["set", "backend", "threads", "keygen ms", "sign ms", "verify ms"];
-    let (mut table, mut objects) = (vec![head.map(String::from).to_vec()], Vec::new());
-    for set in &sets {
-        let times @ [keygen, sign, verify] =
-            measure(set, &settings).with_context(|| set.to_string())?;
-        let names = [set.to_string(), backend.into(), threads.to_string()];
-        table.push([names, times.map(|ms| format!("{ms:.4}"))].concat());
-        objects.push(json!({
-            "set": set.name(), "backend": backend, "threads": threads,
-            "keygen_ms": keygen, "sign_ms": sign, "verify_ms": verify,
-        }));
+    // A pattern may match a set that is beyond the limits, and the others are still wanted.
+    let (mut status, mut rows) = (Status::Done, Vec::new());
+    for (done, set) in sets.iter().enumerate() {
+        progress::report(Task::Timing, done as u64, sets.len() as u64);
+        match measure(set, &settings).with_context(|| set.to_string()) {
+            Ok([keygen, sign, verify]) => rows.push([
+                set.name().into(),
+                backend.into(),
+                threads.into(),
+                keygen.into(),
+                sign.into(),
+                verify.into(),
+                set.public_key_bytes().into(),
+                set.signature_bytes().into(),
+            ]),
+            Err(error) => status = Status::of(Err(error)),
+        }
     }
-    if args.json { print_json(&objects.into()) } else { print_table(&table) }
+    progress::clear();
+    if !rows.is_empty() {
+        print_rows(args, &rows)?;
+    }
+    Ok(status)
+}
+
+fn print_rows(args: &Speed, rows: &[[Value; FIELDS.len()]]) -> Result<()> {
+    let names = FIELDS.map(String::from);
+    if args.json {
+        let object = |row: &[Value; _]| Map::from_iter(names.clone().into_iter().zip(row.clone()));
+        return print_json(&rows.iter().map(object).collect());
+    }
+    let text = |value: &Value| match (value.as_str(), value.as_f64()) {
+        (Some(text), _) => text.into(),
+        (_, Some(ms)) if value.is_f64() => format!("{ms:.4}"),
+        _ => value.to_string(),
+    };
+    let lines = rows.iter().map(|row| row.iter().map(text).collect::<Vec<_>>());
+    if !args.csv {
+        let head = names.map(|name| name.replace('_', " ")).to_vec();
+        return print_table(&Vec::from_iter([head].into_iter().chain(lines)));
+    }
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    [names.to_vec()].into_iter().chain(lines).try_for_each(|line| csv.write_record(line))?;
+    print(csv.into_inner()?)
 }

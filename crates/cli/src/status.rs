@@ -1,5 +1,7 @@
 //! The exit status, and the line that reports a failure.
 
+use std::fmt;
+
 use anyhow::{Error, Result};
 use hbsig::SchemeError;
 
@@ -26,6 +28,7 @@ impl Status {
                     (Self::Failed, "; see --max-memory and --max-disk")
                 }
                 Some(cause) if cause.is_invalid_signature() => (Self::Invalid, ""),
+                _ if error.is::<NotValid>() => (Self::Invalid, ""),
                 _ => (Self::Failed, ""),
             };
             note(format_args!("{}{advice}", describe(&error)));
@@ -33,6 +36,18 @@ impl Status {
         })
     }
 }
+
+/// Why something that was checked is not valid, in the program's own words.
+#[derive(Debug)]
+pub struct NotValid(pub String);
+
+impl fmt::Display for NotValid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NotValid {}
 
 /// The contexts of an error, and the error. The library's errors have their sources in their text.
 pub fn describe(error: &Error) -> String {

@@ -65,13 +65,17 @@ pub enum Error {
         /// The kind of that failure, and so of this error.
         kind: ErrorKind,
     },
+    /// A file does not have the digest that its [list](crate::list) gives.
+    FileChanged,
+    /// A file that a list names does not exist.
+    FileMissing,
 }
 
 /// What an [`Error`] means for its caller. One fault has one kind, whichever call met it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A signature or chain was checked, and is not valid.
+    /// A signature, a chain or a file of a list was checked, and is not valid.
     InvalidSignature,
     /// The key has made all its signatures.
     Exhausted,
@@ -116,6 +120,7 @@ impl Error {
             Self::File { cause, .. } | Self::IndicesLost { cause, .. } => cause.kind(),
             Self::Repeated { .. } => ErrorKind::RolledBack,
             Self::Skipped { kind } => *kind,
+            Self::FileChanged | Self::FileMissing => ErrorKind::InvalidSignature,
         }
     }
 
@@ -126,7 +131,8 @@ impl Error {
             .find_map(|error| error.downcast_ref())
     }
 
-    /// Whether a signature or chain was checked and is not valid, as opposed to not being checked.
+    /// Whether a signature, a chain or a file of a list was checked and is not valid, as opposed to
+    /// not being checked.
     pub fn is_invalid_signature(&self) -> bool {
         self.kind() == ErrorKind::InvalidSignature
     }
@@ -187,6 +193,8 @@ impl fmt::Display for Error {
                 write!(f, "the journal has seen index {index} before: {}", SchemeError::RolledBack)
             }
             Self::Skipped { .. } => f.write_str("not signed, because an earlier message failed"),
+            Self::FileChanged => f.write_str("the file has changed: its digest is not the list's"),
+            Self::FileMissing => f.write_str("the file is in the list, and is missing"),
         }
     }
 }

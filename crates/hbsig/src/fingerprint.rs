@@ -32,6 +32,12 @@ impl Fingerprint {
     pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }
+
+    /// The first 16 hex digits, by which people can tell their keys apart. An attacker could make a
+    /// key that shares so few, so pin the whole fingerprint.
+    pub fn short(&self) -> String {
+        hex::encode(&self.0[..8])
+    }
 }
 
 impl FromStr for Fingerprint {

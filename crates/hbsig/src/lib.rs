@@ -16,8 +16,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`SecretKey`] does the same without files. Each family of sets is a feature, and its crate is
-//! re-exported here for those who want a set as a type. Nothing here has been audited.
+//! [`SecretKey`] does the same without files, [`list`] puts a folder under one signature, and a
+//! [`Keyring`] verifies under any of several keys. Each family of sets is a feature, and its crate
+//! is re-exported here for those who want a set as a type. Nothing here has been audited.
 
 #![forbid(unsafe_code)]
 
@@ -44,12 +45,15 @@ mod description;
 mod format;
 
 // The schemes, behind one interface.
+mod hash_function;
 mod prehash;
 mod scheme;
 mod settings;
 
 // The public types.
 mod key_file;
+mod keyring;
+pub mod list;
 mod public;
 mod secret;
 mod set;
@@ -61,6 +65,7 @@ pub use ascon_sign;
 pub use error::{Error, ErrorKind};
 pub use fingerprint::Fingerprint;
 pub use format::Encoding;
+pub use hash_function::HashFunction;
 #[cfg(feature = "pkcs8")]
 pub use hbs_core::pkcs8;
 pub use hbs_core::{
@@ -80,6 +85,7 @@ pub use k_sphincs;
 #[cfg(feature = "k-xmss")]
 pub use k_xmss;
 pub use key_file::KeyFile;
+pub use keyring::Keyring;
 #[cfg(feature = "kupyna-sphincs")]
 pub use kupyna_sphincs;
 pub use prehash::prehash;
@@ -94,7 +100,8 @@ pub use traits::Signature;
 #[doc(hidden)]
 pub use {
     format::{Kind, Opened, decode_text, key_material},
-    journal::LOG as JOURNAL_LOG,
+    hash_function::is_same_name,
+    journal::files as journal_files,
     scheme::Misfit,
 };
 

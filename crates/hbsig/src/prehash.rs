@@ -35,11 +35,19 @@ pub(crate) fn as_key_demands<T>(
     options: &Options<'_>,
     then: impl FnOnce(&mut dyn Message, &Options<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
+    check_demand(demanded, options)?;
     match (demanded, options.prehash()) {
         (Some(hash), None) => then(&mut &prehash(hash, message)?, &options.prehashed(hash)),
-        (Some(hash), Some(other)) if hash != other => {
+        _ => then(message, options),
+    }
+}
+
+/// Refuses another pre-hash than the one that the key's identifier names.
+pub(crate) fn check_demand(demanded: Option<PreHash>, options: &Options<'_>) -> Result<(), Error> {
+    match demanded.zip(options.prehash()) {
+        Some((hash, other)) if hash != other => {
             Err(Error::refused(format!("this key is for the pre-hash {} only", hash.name())))
         }
-        _ => then(message, options),
+        _ => Ok(()),
     }
 }

@@ -13,7 +13,7 @@ use crate::description::Catalogue;
 use crate::error::{About, Error};
 use crate::fingerprint::Fingerprint;
 use crate::format::{self, Encoding, Opened, PublicRecord};
-use crate::prehash::as_key_demands;
+use crate::prehash::{as_key_demands, check_demand};
 use crate::scheme::{Misfit, Public};
 use crate::set::Set;
 use crate::settings::Settings;
@@ -217,7 +217,8 @@ impl PublicKey {
         self.compute
     }
 
-    /// Refuses a pre-hash under a certificate for pure signatures, as RFC 9909 demands.
+    /// Refuses options that no signature of this key can have. RFC 9909 forbids a pre-hash under a
+    /// certificate for pure signatures.
     #[doc(hidden)]
     pub fn check_options(&self, options: &Options<'_>) -> Result<(), Error> {
         options.check(self.set.takes_context())?;
@@ -225,7 +226,7 @@ impl PublicKey {
             let cause = "this certificate is for pure signatures, and verifies no pre-hashed one";
             return Err(Error::refused(cause));
         }
-        Ok(())
+        check_demand(self.prehash, options)
     }
 
     /// What a store knows a stateful key by.

@@ -100,6 +100,19 @@ impl Set {
         self.algorithm.has_signatures_of(len)
     }
 
+    /// Whether a signer of this set is at all likely to write a signature of `len` bytes. Where
+    /// lengths vary, the short ones are all but impossible, and many other files have them.
+    ///
+    /// A signature does not name its set, so this is how to find the sets that it could be of:
+    ///
+    /// ```
+    /// let mut sets = hbsig::Set::all().filter(|set| set.writes_signatures_of(7856));
+    /// assert!(sets.any(|set| set.name() == "SLH-DSA-SHA2-128s"));
+    /// ```
+    pub fn writes_signatures_of(&self, len: usize) -> bool {
+        self.has_signatures_of(len) && len >= self.signature_bytes() / 2
+    }
+
     /// Whether its keys wear out with use, as those of HBSS do, and have no index in a signature.
     #[doc(hidden)]
     pub fn is_few_time(&self) -> bool {

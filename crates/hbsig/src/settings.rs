@@ -94,8 +94,9 @@ impl Settings {
 
     /// Decrypts secret keys that are read, and encrypts those that are written.
     #[must_use]
-    pub fn passphrase(self, passphrase: &[u8]) -> Self {
-        Self { passphrase: Some(passphrase.to_vec().into()), ..self }
+    pub fn passphrase(mut self, passphrase: &[u8]) -> Self {
+        self.set_passphrase(Some(passphrase));
+        self
     }
 
     /// Has signers log each signature durably in `folder/log.jsonl` before it leaves, and refuse an
@@ -109,7 +110,7 @@ impl Settings {
     }
 
     /// Calls `report(done, total)`, from any thread, while the tree or table of a stateful key is
-    /// built.
+    /// built, and while the files of a [list](crate::list) are hashed.
     #[must_use]
     pub fn progress(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(report)), ..self }
@@ -121,6 +122,10 @@ impl Settings {
 
     pub(crate) fn chosen_passphrase(&self) -> Option<&[u8]> {
         self.passphrase.as_ref().map(|passphrase| &passphrase[..])
+    }
+
+    pub(crate) fn set_passphrase(&mut self, passphrase: Option<&[u8]>) {
+        self.passphrase = passphrase.map(|bytes| bytes.to_vec().into());
     }
 
     pub(crate) fn reporter(&self) -> impl FnMut(u64, u64) + Send {

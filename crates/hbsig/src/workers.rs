@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread;
 
 use hbs_core::Compute;
 
@@ -16,16 +17,23 @@ pub(crate) fn threads(compute: Compute) -> usize {
     1
 }
 
-/// How many threads `compute` allows, if each of them opens files.
-pub fn threads_for_files(compute: Compute) -> usize {
+/// How many threads `compute` allows for this many files. One file starts no pool.
+pub fn threads_for_files(compute: Compute, files: usize) -> usize {
+    match files.min(room_for_threads()) {
+        0 | 1 => 1,
+        most => threads(compute).min(most),
+    }
+}
+
+/// How many threads the limit on open files has room for.
+fn room_for_threads() -> usize {
     #[cfg(unix)]
     if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
         // A signer holds a message, a draft and a journal's files, and the process has its own.
         let (each, kept) = (6, 16);
-        let affordable = usize::try_from(limit.saturating_sub(kept) / each).unwrap_or(usize::MAX);
-        return threads(compute).min(affordable).max(1);
+        return usize::try_from(limit.saturating_sub(kept) / each).unwrap_or(usize::MAX);
     }
-    threads(compute)
+    usize::MAX
 }
 
 /// Calls `worker` at least once, and on at most `threads` threads at a time.
@@ -63,19 +71,74 @@ pub fn in_order<'a, T: Sync, R: Send, E: Send>(
     work: impl Fn(&'a T) -> R + Sync,
     report: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let begun = AtomicUsize::new(0);
-    let reports = Mutex::new(Reports { report, next: 0, early: BTreeMap::new(), outcome: Ok(()) });
-    run(threads.min(items.len()), || {
-        while let at = begun.fetch_add(1, Relaxed)
-            && let Some(item) = items.get(at)
-        {
-            let result = work(item);
-            if !lock(&reports).add(at, result) {
-                begun.store(items.len(), Relaxed);
-            }
-        }
+    let turns = Turns::new(items, report);
+    turns.work(threads, |at, item| turns.finish(at, work(item)));
+    turns.outcome()
+}
+
+/// `in_order`, for work that ends in a wait for the disk. That part, `store`, goes to threads of its
+/// own, so that the cores stay busy and the disk can serve many syncs at once.
+///
+/// With one thread, each item is stored and reported before the next is begun.
+pub fn in_order_storing<'a, T: Sync, M: Send, R: Send, E: Send>(
+    threads: usize,
+    items: &'a [T],
+    work: impl Fn(&'a T) -> M + Sync,
+    store: impl Fn(M) -> R + Sync,
+    report: impl FnMut(R) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    // A sync takes some milliseconds, which is as long as several of the quickest signatures.
+    let wanted = if threads > 1 { (8 * threads).min(64).min(items.len()) } else { 0 };
+    let wanted = wanted.min(room_for_threads().saturating_sub(threads));
+    let (turns, (sender, receiver)) = (Turns::new(items, report), mpsc::sync_channel(wanted));
+    let receiver = Mutex::new(receiver);
+    let finish = |(at, made)| turns.finish(at, store(made));
+    let wait = || std::iter::from_fn(|| lock(&receiver).recv().ok()).for_each(finish);
+    thread::scope(|scope| {
+        let start = |_| thread::Builder::new().stack_size(256 << 10).spawn_scoped(scope, wait).ok();
+        let started = (0..wanted).map_while(start).count();
+        turns.work(threads, |at, item| match started {
+            0 => finish((at, work(item))),
+            _ => sender.send((at, work(item))).expect("the receiver outlives the scope"),
+        });
+        drop(sender);
     });
-    reports.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+    turns.outcome()
+}
+
+/// Hands out items in order, and takes their results in any.
+struct Turns<'a, T, F, R, E> {
+    items: &'a [T],
+    begun: AtomicUsize,
+    reports: Mutex<Reports<F, R, E>>,
+}
+
+impl<'a, T: Sync, F: FnMut(R) -> Result<(), E> + Send, R: Send, E: Send> Turns<'a, T, F, R, E> {
+    fn new(items: &'a [T], report: F) -> Self {
+        let reports = Reports { report, next: 0, early: BTreeMap::new(), outcome: Ok(()) };
+        Self { items, begun: AtomicUsize::new(0), reports: Mutex::new(reports) }
+    }
+
+    /// Calls `each` with every item and its place, until a report fails.
+    fn work(&self, threads: usize, each: impl Fn(usize, &'a T) + Sync) {
+        run(threads.min(self.items.len()), || {
+            while let at = self.begun.fetch_add(1, Relaxed)
+                && let Some(item) = self.items.get(at)
+            {
+                each(at, item);
+            }
+        });
+    }
+
+    fn finish(&self, at: usize, result: R) {
+        if !lock(&self.reports).add(at, result) {
+            self.begun.store(self.items.len(), Relaxed);
+        }
+    }
+
+    fn outcome(self) -> Result<(), E> {
+        self.reports.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+    }
 }
 
 struct Reports<F, R, E> {
@@ -119,5 +182,18 @@ mod tests {
         };
         assert_eq!(pool.install(|| in_order(2, &items, work, report)), Err(50));
         assert_eq!(seen, items[..=50]);
+    }
+
+    #[test]
+    fn more_items_are_stored_at_once_than_are_worked_on() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        let (items, gate, mut seen) = (Vec::from_iter(0..100), Barrier::new(5), Vec::new());
+        let store = |item: u32| ((item < 5).then(|| gate.wait()), item).1;
+        let report = |item| {
+            seen.push(item);
+            Ok::<_, ()>(())
+        };
+        pool.install(|| in_order_storing(2, &items, |&item| item, store, report)).unwrap();
+        assert_eq!(seen, items);
     }
 }

@@ -1,8 +1,10 @@
 //! Files that appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use tempfile::TempPath;
 
@@ -11,6 +13,7 @@ use super::names::{check_file_name, folder, taken};
 use super::system::{cannot_sync, is_at, sync_folder};
 use super::unfinished::Unfinished;
 use crate::error::{About, Error};
+use crate::workers::lock;
 
 /// What a new file is, which settles who may read it and how surely it is stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,15 +83,33 @@ impl Draft {
     }
 
     /// Stores what has been written. A full disk may show only now.
-    pub(crate) fn sync(&self) -> Result<(), Error> {
+    pub fn sync(&self) -> Result<(), Error> {
         self.synced(step(|| self.file.sync_all()))
     }
 
     /// Gives the file its name, in the place of any other. A link there is replaced, not followed.
     pub fn replace(self) -> Result<(), Error> {
-        self.sync()?;
-        step(|| std::fs::rename(self.temporary.path(), &self.path)).about(&self.path)?;
+        self.rename()?;
         self.synced(sync_folder(folder(&self.path)))
+    }
+
+    fn rename(&self) -> Result<(), Error> {
+        self.sync()?;
+        step(|| std::fs::rename(self.temporary.path(), &self.path)).about(&self.path)
+    }
+
+    /// Gives the file to the owner of `other`, so that root does not take a key from its user.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub(crate) fn take_owner_of(&self, other: &File) -> Result<(), Error> {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let theirs = other.metadata()?;
+            if theirs.uid() != self.file.metadata()?.uid() {
+                step(|| fchown(&self.file, Some(theirs.uid()), Some(theirs.gid())))?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives the file its name, unless that is taken. After an error it does not have that name.
@@ -120,13 +141,38 @@ impl Draft {
     }
 
     fn synced(&self, result: io::Result<()>) -> Result<(), Error> {
+        self.role.judge_sync(result).about(&self.path)
+    }
+}
+
+impl Role {
+    /// Passes over a sync that the system cannot do, unless this role needs it.
+    fn judge_sync(self, result: io::Result<()>) -> io::Result<()> {
         match result {
-            Err(error)
-                if matches!(self.role, Role::Cache | Role::Output) && cannot_sync(&error) =>
-            {
+            Err(error) if matches!(self, Self::Cache | Self::Output) && cannot_sync(&error) => {
                 Ok(())
             }
-            other => other.about(&self.path),
+            other => other,
         }
+    }
+}
+
+/// The folders in which outputs have been given their names. One sync of a folder serves them all,
+/// and until then a power cut leaves of each either the old file or the new, whole.
+#[derive(Default)]
+pub struct Renamed(Mutex<BTreeSet<PathBuf>>);
+
+impl Renamed {
+    /// `Draft::replace`, but for the sync of the folder.
+    pub fn replace(&self, draft: Draft) -> Result<(), Error> {
+        draft.rename()?;
+        lock(&self.0).insert(folder(&draft.path).into());
+        Ok(())
+    }
+
+    /// Makes the names so far durable.
+    pub fn sync(&self) -> Result<(), Error> {
+        let folders = std::mem::take(&mut *lock(&self.0));
+        folders.iter().try_for_each(|path| Role::Output.judge_sync(sync_folder(path)).about(path))
     }
 }

@@ -62,6 +62,11 @@ fn blocks(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split("-----BEGIN ").skip(1).map(|block| block.split_once("-----").unwrap_or_default())
 }
 
+/// Whether a file has more than one PEM block.
+pub(crate) fn is_bundle(contents: &[u8]) -> bool {
+    blocks(&decode_text(contents)).nth(1).is_some()
+}
+
 /// The keys and certificates in a file. There is at least one.
 pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, Error> {
     if let Some(kind) = binary_kind(contents) {

@@ -14,6 +14,7 @@ mod record;
 use hbs_core::PreHash;
 use zeroize::Zeroizing;
 
+pub(crate) use self::armor::is_bundle;
 use self::armor::{Document, armor, documents};
 pub use self::armor::{decode_text, key_material};
 #[cfg(feature = "hbss")]

@@ -12,7 +12,15 @@ use crate::disk::sync_folder;
 use crate::error::{About, Error};
 
 /// The name of the log within the journal's folder.
-pub const LOG: &str = "log.jsonl";
+const LOG: &str = "log.jsonl";
+/// The name of the folder that says which indices are in the log.
+const SEEN: &str = "seen";
+
+/// The files of the journal in `folder`, which signing changes.
+pub fn files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let seen = folder.join(SEEN).read_dir().into_iter().flatten().flatten();
+    seen.map(|entry| entry.path()).chain([folder.join(LOG)])
+}
 
 /// A journal's folder. Any number of keys, threads and processes can share one.
 pub(crate) struct Journal {
@@ -43,7 +51,7 @@ impl Journal {
     fn update(&self, entry: Option<&Entry<'_>>) -> Result<(), Error> {
         let path = self.folder.join(LOG);
         let mut log = Log::lock(&path).about(&path)?;
-        let mut seen = Seen::open(self.folder.join("seen"))?;
+        let mut seen = Seen::open(self.folder.join(SEEN))?;
         let wanted = entry.and_then(|entry| Some((entry.key, entry.index?)));
 
         let seen::Checkpoint { offset, mark, .. } = seen.checkpoint;

@@ -2,6 +2,7 @@
 //! An extendable key also has `X.chain`.
 
 mod new_files;
+mod passphrase;
 
 use std::path::{Path, PathBuf};
 
@@ -145,6 +146,13 @@ impl KeyFile {
             Some(extension) if extension == "key" => self.path.with_extension("chain"),
             _ => with_suffix(&self.path, ".chain"),
         }
+    }
+
+    /// The paths of the secret key and of the files beside it that signing may change.
+    #[doc(hidden)]
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let beside = ["", ".state", ".cache"].map(|suffix| with_suffix(&self.path, suffix));
+        beside.into_iter().chain(self.key.is_extendable().then(|| self.chain_path())).collect()
     }
 
     /// How much of a stateful key is spent.

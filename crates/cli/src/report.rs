@@ -1,0 +1,98 @@
+//! The answers of `verify` and of `hash --check`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use hbsig::PublicKey;
+use hbsig::conceal::{HIDDEN, is_key_as_path};
+use serde_json::{Value, json};
+
+use crate::machine::check_randomness;
+use crate::output::{print, print_json, show};
+use crate::status::Status;
+
+/// What goes to standard output. Failures go to standard error in every style.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Quiet,
+    /// A line for each valid file.
+    Lines,
+    /// The same, with the key that verified it.
+    LinesWithKey,
+    Json,
+}
+
+/// The signature that vouches for a file.
+#[derive(Clone, Copy)]
+pub struct Voucher<'a> {
+    pub key: &'a PublicKey,
+    pub key_file: &'a Path,
+    pub index: Option<u64>,
+}
+
+pub struct Report {
+    pub style: Style,
+    status: Status,
+    objects: Vec<Value>,
+}
+
+/// What answers call a file, or the digest that was given in the place of one.
+pub fn subject(file: Option<&Path>) -> String {
+    file.map_or_else(|| "the digest".into(), show)
+}
+
+impl Report {
+    pub fn new(style: Style) -> Result<Self> {
+        if style == Style::Json {
+            check_randomness()?;
+        }
+        Ok(Self { style, status: Status::Done, objects: Vec::new() })
+    }
+
+    /// Answers for a file that is valid. An error means that no more answers can be given.
+    pub fn pass(&mut self, file: Option<&Path>, voucher: Option<Voucher<'_>>) -> Result<()> {
+        // That of a table takes a reading of it, so it is computed only to be shown.
+        let fingerprint = |by: Voucher<'_>| by.key.fingerprint().with_context(|| show(by.key_file));
+        match (self.style, voucher) {
+            (Style::Quiet, _) => Ok(()),
+            (Style::Json, _) => {
+                let key = voucher.map(fingerprint).transpose()?.map(|print| print.to_string());
+                self.add_object(file, true, key, voucher.and_then(|by| by.index));
+                Ok(())
+            }
+            (Style::LinesWithKey, Some(by)) => {
+                let (name, short) = (show(by.key_file), fingerprint(by)?.short());
+                print(format!("{}: OK, by {name} ({short})\n", subject(file)))
+            }
+            _ => print(format!("{}: OK\n", subject(file))),
+        }
+    }
+
+    /// Answers for a file that is not valid or could not be checked. The error names it.
+    pub fn fail(&mut self, file: Option<&Path>, error: anyhow::Error) {
+        self.status = self.status.max(Status::of(Err(error)));
+        if self.style == Style::Json {
+            self.add_object(file, false, None, None);
+        }
+    }
+
+    fn add_object(
+        &mut self,
+        file: Option<&Path>,
+        valid: bool,
+        key: Option<String>,
+        index: Option<u64>,
+    ) {
+        let file = file
+            .map(|path| if is_key_as_path(path) { HIDDEN.into() } else { path.to_string_lossy() });
+        self.objects.push(json!({ "file": file, "valid": valid, "key": key, "index": index }));
+    }
+
+    /// The worst status of all the files.
+    pub fn finish(self) -> Result<Status> {
+        if self.style == Style::Json {
+            print_json(&self.objects.into())?;
+        }
+        Ok(self.status)
+    }
+}

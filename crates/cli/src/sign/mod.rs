@@ -1,0 +1,153 @@
+//! `sign`.
+
+mod files;
+mod list;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, ensure};
+use hbsig::store::Usage;
+use hbsig::{ErrorKind, Message, Options, Set, Settings, Signer};
+
+use crate::args::Sign;
+use crate::frame::Frame;
+use crate::input::check_standard_once;
+use crate::machine::compute;
+use crate::output::{note, show};
+use crate::passphrase::{KEY_VARIABLE, key_in_variable, open_key};
+use crate::progress::{self, Task};
+use crate::sink::Destinations;
+use crate::status::{Status, describe};
+
+pub fn run(args: &Sign, settings: Settings) -> Result<Status> {
+    ensure!(
+        args.out.is_none() || args.list.is_some() || args.files.len() <= 1,
+        "--out takes the signature of one file only"
+    );
+    let inputs = args.files.iter().chain(&args.key).chain(&args.passphrase.passphrase_file);
+    check_standard_once(inputs.map(PathBuf::as_path))?;
+    let compute = compute(args.machine.threads);
+    let settings = args.journal.iter().fold(settings.compute(compute), Settings::journal);
+    let run = Run::load(args, progress::shown(settings.clone(), Task::Building))?;
+
+    let outcome = match (&args.list, &run.frame.digest) {
+        (Some(path), _) => list::sign(&run, path, settings).map(|()| Status::Done),
+        (_, Some(digest)) => run.sign_digest(digest).map(|()| Status::Done),
+        _ => files::sign(&run, compute),
+    };
+    match outcome {
+        Ok(status) => finish(run.signer, run.usage, &run.key).map(|()| status),
+        // The store would only fail again, perhaps after another long wait.
+        Err(error) if matches!(kind(&error), Some(ErrorKind::Store | ErrorKind::RolledBack)) => {
+            Err(error)
+        }
+        Err(error) => {
+            _ = run.signer.finish();
+            Err(error)
+        }
+    }
+}
+
+/// A key that is ready to sign, with options that it has been checked to take.
+struct Run<'a> {
+    args: &'a Sign,
+    signer: Signer,
+    frame: Frame,
+    /// What errors call the key.
+    key: String,
+    /// The key's file and those beside it.
+    key_files: Vec<PathBuf>,
+    /// The state of the key's file, before the run.
+    usage: Option<Usage>,
+}
+
+impl<'a> Run<'a> {
+    fn load(args: &'a Sign, settings: Settings) -> Result<Self> {
+        let key = args.key.as_deref().map_or(KEY_VARIABLE.into(), show);
+        let frame_for = |set: &Set| {
+            ensure!(set.is_stateful() || args.reserve.is_none(), "--reserve: {set} has no indices");
+            Frame::new(&args.framing, set, &key)
+        };
+        let Some(path) = &args.key else {
+            let variable = args.key_env.as_ref().expect("clap requires one");
+            let secret = key_in_variable(variable, &args.passphrase, settings)?;
+            let (frame, signer) = (frame_for(secret.set())?, secret.into_signer()?);
+            return Ok(Self { args, signer, frame, key, key_files: Vec::new(), usage: None });
+        };
+        let file = open_key(path, &args.passphrase, settings)?;
+        let (frame, key_files) = (frame_for(file.secret_key().set())?, file.paths());
+        #[cfg(feature = "postgres")]
+        if let Some(variable) = &args.database.database_env {
+            let signer = file.into_signer_with(crate::database::store(variable)?)?;
+            return Ok(Self { args, signer, frame, key, key_files, usage: None });
+        }
+        let usage = file.usage()?;
+        Ok(Self { args, signer: file.into_signer()?, frame, key, key_files, usage })
+    }
+
+    /// The files, other than messages, that the arguments have the run read or change.
+    fn own_files(&self) -> Vec<PathBuf> {
+        let named = self.args.key.iter().chain(&self.args.passphrase.passphrase_file).cloned();
+        named.chain(self.args.journal.iter().flat_map(|path| hbsig::journal_files(path))).collect()
+    }
+
+    /// The rules for a run that reads these messages.
+    fn destinations<'m>(&self, messages: impl IntoIterator<Item = &'m Path>) -> Destinations {
+        let own = self.own_files();
+        let inputs =
+            own.iter().map(PathBuf::as_path).chain(messages.into_iter().map(|path| path as _));
+        Destinations::new(self.signer.set(), inputs)
+    }
+
+    fn options(&self) -> Options<'_> {
+        let options = self.frame.options();
+        if self.args.deterministic { options.deterministic() } else { options }
+    }
+
+    /// Signs the contents of `file`, or their digest if there is a pre-hash.
+    fn sign(&self, file: &Path, contents: impl Message) -> Result<Vec<u8>, hbsig::Error> {
+        let (name, options) = (file.to_string_lossy(), self.options());
+        match self.frame.prehash {
+            Some(hash) => self.signer.sign_named(&name, &hbsig::prehash(hash, contents)?, &options),
+            None => self.signer.sign_named(&name, contents, &options),
+        }
+    }
+
+    fn sign_digest(&self, digest: &[u8]) -> Result<()> {
+        let out = self.args.out.as_deref().context("--digest needs --out, for the signature")?;
+        let destinations = self.destinations([]);
+        let sink = destinations.open(out)?;
+        let signature = self.signer.sign(digest, &self.options()).context(self.key.clone())?;
+        destinations.finish(sink, out, &signature)?;
+        destinations.sync()
+    }
+}
+
+/// Returns the unused reserve, and warns of a key that is nearly spent.
+fn finish(signer: Signer, usage: Option<Usage>, key: &str) -> Result<()> {
+    let warn = |text: String| note(format_args!("warning: {key}: {text}"));
+    let left = signer.remaining().ok().flatten();
+    let lost = match signer.finish() {
+        Err(error) if error.kind() == ErrorKind::RolledBack => {
+            return Err(error).context(key.to_owned());
+        }
+        // The signatures are good, and the next run will meet this fault before it spends anything.
+        Err(error) => {
+            warn(describe(&error.into()));
+            return Ok(());
+        }
+        Ok(lost) => lost,
+    };
+    if lost > 0 {
+        warn(format!("{lost} reserved indices could not be returned, and are lost"));
+    }
+    let few = usage.map_or(0, |usage| (usage.used + usage.remaining) / 10).max(10);
+    if let Some(left) = left.map(|left| left.saturating_sub(lost)).filter(|&left| left <= few) {
+        warn(format!("only {left} signatures remain"));
+    }
+    Ok(())
+}
+
+fn kind(error: &Error) -> Option<ErrorKind> {
+    error.downcast_ref().map(hbsig::Error::kind)
+}

@@ -1,0 +1,174 @@
+//! Hash functions by name, for the digests of files.
+
+use std::{fmt, str::FromStr};
+
+#[cfg(feature = "ascon-sign")]
+use ascon_sign::sponge::Variant;
+use hbs_core::{Error as SchemeError, Message, PreHash};
+
+use crate::conceal::unless_key;
+use crate::error::Error;
+use crate::prehash::prehash;
+
+/// A hash function: SHA-2, SHA-3, SHAKE, or one of a family that this build has.
+///
+/// Parse one from its name, in any letter case and with or without punctuation. `SHAKE-256` gives
+/// 64 bytes, and the other functions of variable length 32. A Streebog digest is a string of bytes,
+/// which is the reverse of the numbers in its standard's examples.
+///
+/// ```
+/// let hash: hbsig::HashFunction = "sha256".parse()?;
+/// assert_eq!((hash.name(), hash.digest("abc")?[0]), ("SHA2-256", 0xba));
+/// # Ok::<(), hbsig::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct HashFunction(Source);
+
+#[derive(Clone, Copy)]
+enum Source {
+    Nist(PreHash),
+    Family(&'static Function),
+}
+
+/// A function that is not among the pre-hashes.
+struct Function {
+    name: &'static str,
+    digest_bytes: usize,
+    compute: Compute,
+}
+
+/// Hashes a prefix in parts and a message, and fills the output.
+type Compute = fn(&[&[u8]], &mut dyn Message, &mut [u8]) -> Result<(), SchemeError>;
+
+/// The functions of each crate that this build has.
+#[allow(unused, reason = "a build may have none of these families")]
+static FAMILIES: &[&[Function]] = {
+    use hbs_core::internal::constructions::messages::hash;
+
+    const fn row(name: &'static str, digest_bytes: usize, compute: Compute) -> Function {
+        Function { name, digest_bytes, compute }
+    }
+    &[
+        #[cfg(any(feature = "k-sphincs", feature = "k-xmss"))]
+        &[
+            row("LSH-256-224", 28, hash::<hbs_lsh::Lsh256_224>),
+            row("LSH-256-256", 32, hash::<hbs_lsh::Lsh256_256>),
+            row("LSH-512-224", 28, hash::<hbs_lsh::Lsh512_224>),
+            row("LSH-512-256", 32, hash::<hbs_lsh::Lsh512_256>),
+            row("LSH-512-384", 48, hash::<hbs_lsh::Lsh512_384>),
+            row("LSH-512-512", 64, hash::<hbs_lsh::Lsh512_512>),
+            row("Tandem-DM-CHAM", 32, hash::<hbs_tandem_dm::TandemDm<hbs_cham::Cham128_256>>),
+            row("Tandem-DM-LEA", 32, hash::<hbs_tandem_dm::TandemDm<hbs_lea::Lea256>>),
+        ],
+        #[cfg(feature = "kupyna-sphincs")]
+        &[
+            row("Kupyna-256", 32, hash::<hbs_kupyna::Kupyna256>),
+            row("Kupyna-384", 48, hash::<hbs_kupyna::Kupyna384>),
+            row("Kupyna-512", 64, hash::<hbs_kupyna::Kupyna512>),
+        ],
+        #[cfg(feature = "streebog-sphincs")]
+        &[
+            row("Streebog-256", 32, hash::<hbs_streebog::kernels::PublicStreebog256>),
+            row("Streebog-512", 64, hash::<hbs_streebog::kernels::PublicStreebog512>),
+        ],
+        #[cfg(feature = "ascon-sign")]
+        &[
+            row("Ascon-Hash", 32, |parts, rest, out| Variant::HASH.hash(parts, rest, out)),
+            row("Ascon-XOF", 32, |parts, rest, out| Variant::XOF.hash(parts, rest, out)),
+            row("Ascon-Hash256", 32, |parts, rest, out| Variant::HASH256.hash(parts, rest, out)),
+            row("Ascon-XOF128", 32, |parts, rest, out| Variant::XOF128.hash(parts, rest, out)),
+        ],
+    ]
+};
+
+impl HashFunction {
+    /// Every function of this build.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let others = FAMILIES.iter().copied().flatten().map(Source::Family);
+        PreHash::ALL.iter().copied().map(Source::Nist).chain(others).map(Self)
+    }
+
+    /// The name, such as `SHA2-256` or `Streebog-512`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Source::Nist(hash) => hash.name(),
+            Source::Family(function) => function.name,
+        }
+    }
+
+    /// The length of a digest.
+    pub fn digest_bytes(self) -> usize {
+        match self.0 {
+            Source::Nist(hash) => hash.digest_bytes(),
+            Source::Family(function) => function.digest_bytes,
+        }
+    }
+
+    /// The base-2 logarithm of the work of finding two messages with one digest. A signature of
+    /// such a digest is no stronger than this.
+    pub fn strength(self) -> u32 {
+        4 * self.digest_bytes() as u32
+    }
+
+    /// The digest of a message of any size. The time that this takes may depend on its bytes.
+    pub fn digest(self, mut message: impl Message) -> Result<Vec<u8>, Error> {
+        match self.0 {
+            Source::Nist(hash) => prehash(hash, message),
+            Source::Family(function) => {
+                let mut digest = vec![0; function.digest_bytes];
+                (function.compute)(&[], &mut message, &mut digest)?;
+                Ok(digest)
+            }
+        }
+    }
+
+    /// The function of this name, if there is one.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::all().find(|hash| is_same_name(hash.name(), name))
+    }
+}
+
+/// Whether two names differ only in letter case, in punctuation, or as `SHA2-256` and `SHA256` do.
+#[doc(hidden)]
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    let fold =
+        |name: &str| name.to_ascii_lowercase().replace("sha2-", "sha").replace(['-', '_', '/'], "");
+    fold(one) == fold(other)
+}
+
+impl From<PreHash> for HashFunction {
+    fn from(hash: PreHash) -> Self {
+        Self(Source::Nist(hash))
+    }
+}
+
+impl FromStr for HashFunction {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::named(name).ok_or_else(|| {
+            let names = Vec::from_iter(Self::all().map(Self::name)).join(", ");
+            Error::Format(format!("unknown hash {:?}; choose from {names}", unless_key(name)))
+        })
+    }
+}
+
+impl PartialEq for HashFunction {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for HashFunction {}
+
+impl fmt::Display for HashFunction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for HashFunction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "HashFunction({self})")
+    }
+}

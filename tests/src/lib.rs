@@ -7,8 +7,10 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../docs/architecture.md")]
     struct Architecture;
+    #[doc = include_str!("../../docs/comparing.md")]
+    struct Comparing;
     #[doc = include_str!("../../docs/library.md")]
     struct Library;
-    #[doc = include_str!("../../docs/stateful-keys.md")]
-    struct StatefulKeys;
+    #[doc = include_str!("../../docs/service.md")]
+    struct Service;
 }

@@ -1,6 +1,6 @@
 //! The other commands.
 
-use crate::{Folder, PROGRAM, STATEFUL};
+use crate::{FAST, Folder, PROGRAM, STATEFUL};
 
 #[test]
 fn list() {
@@ -57,6 +57,12 @@ fn hash() {
     let piped = folder.pipe("hash --alg Streebog-256", &[0xff; 96]).stdout;
     assert_eq!(piped, format!("{digest}  -\n").as_bytes());
     folder.fails(2, "hash --alg md5 ones", "Tandem-DM-LEA");
+    folder.script(
+        0,
+        "hbsig hash ones | cmp - <(sha256sum ones); hbsig hash -a SHA-512 m | sha512sum -c",
+    );
+    // The example of FIPS 202 for the empty message.
+    assert!(folder.ok("hash --alg SHAKE128").starts_with("7f9c2ba4e88f827d616045507605853e"));
 }
 
 #[test]
@@ -66,6 +72,34 @@ fn speed_reports_what_it_was_asked_for() {
     assert_eq!(rows[1]["set"], STATEFUL);
     assert_eq!((&rows[0]["backend"], &rows[0]["threads"]), (&"portable".into(), &1.into()));
     assert!(["keygen_ms", "sign_ms", "verify_ms"].iter().all(|field| rows[1][field].is_f64()));
+}
+
+#[test]
+fn speed_takes_patterns_and_writes_csv() {
+    let folder = Folder::new();
+    let csv = folder.ok("speed slh-dsa-sha*-128f --set SPHINCS-SHA2-128f-simple --csv");
+    let rows = Vec::from_iter(csv.lines().map(|line| Vec::from_iter(line.split(','))));
+    let column = |at: usize| Vec::from_iter(rows.iter().map(|row| row[at]));
+    assert_eq!(column(0), ["set", FAST, "SLH-DSA-SHAKE-128f", "SPHINCS-SHA2-128f-simple"]);
+    assert_eq!(column(7), ["signature_bytes", "17088", "17088", "17088"]);
+    folder.fails(2, "speed SLH-DSA-SHA2-129f", "the nearest are");
+    let partial = folder.expect(2, &format!("speed HBSS-SHA256-m29 {FAST}"));
+    assert!(partial.contains("--max-") && partial.contains("17088"), "{partial}");
+}
+
+#[test]
+fn inspect_tells_what_a_signature_could_be() {
+    let folder = Folder::with_key(STATEFUL);
+    folder
+        .script(0, "hbsig sign -k k.key m m; base64 m.sig > text.sig; head -c 99 m.sig > cut.sig");
+    let found = folder.json("inspect m.sig");
+    assert_eq!((&found["kind"], &found["index"]), (&"signature".into(), &1.into()));
+    assert_eq!(found["sets"], serde_json::json!([STATEFUL, "XMSSMT-SHAKE256_20/4_192"]));
+    assert!(folder.ok("inspect m.sig").contains(STATEFUL));
+    folder.fails(2, "inspect text.sig", "base64");
+    folder.fails(2, "inspect cut.sig", "not a signature");
+    folder.write("text", "word ".repeat(500));
+    folder.fails(2, "inspect text", "not a key");
 }
 
 #[test]

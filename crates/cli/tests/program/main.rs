@@ -8,8 +8,12 @@ mod database;
 mod faults;
 mod hbss;
 mod indices;
+mod lists;
 mod manual;
+mod many;
 mod outputs;
+mod pipelines;
+mod rotation;
 mod scarcity;
 mod secrets;
 mod signing;
@@ -126,6 +130,17 @@ impl Folder {
     fn fails(&self, status: i32, words: &str, cause: &str) {
         let text = self.expect(status, words);
         assert!(text.contains(cause) && text.lines().count() == 1, "hbsig {words}\n{text}");
+    }
+
+    /// The lines of standard error from a command that succeeds.
+    fn warnings(&self, words: &str) -> Vec<String> {
+        self.script(0, &format!("hbsig {words}")).lines().map(String::from).collect()
+    }
+
+    /// Success with one warning, which has `cause` in it.
+    fn warns(&self, words: &str, cause: &str) {
+        let lines = self.warnings(words);
+        assert!(matches!(&lines[..], [line] if line.contains(cause)), "hbsig {words}\n{lines:?}");
     }
 
     fn json(&self, words: &str) -> serde_json::Value {

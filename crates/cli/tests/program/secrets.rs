@@ -3,7 +3,7 @@
 use crate::{FAST, Folder, PROGRAM};
 
 /// Every place where an argument can stand, as `@`.
-const PLACES: [&str; 30] = [
+const PLACES: [&str; 42] = [
     "@",
     "sign --key @ m",
     "sign --key=@ m",
@@ -19,6 +19,18 @@ const PLACES: [&str; 30] = [
     "sign --key k.key m --deterministic=@",
     "sign --key k.key m --journal=m/@",
     "sign --key k.key m --@",
+    "sign --key-env=@ m",
+    "sign --key k.key --list=absent/@ m",
+    "sign --key k.key --list SUMS -- @",
+    "sign --key k.key --list SUMS m --alg=@",
+    "sign --key k.key --prehash sha256 --out s --digest=@",
+    "verify --pub k.pub --list=@",
+    "verify --pub k.pub --json -- @",
+    "passwd --key=@ --no-passphrase",
+    "passwd --key k.key --new-passphrase-file=@",
+    "passwd --key k.key --new-passphrase-env=@",
+    "hash --check=@",
+    "speed -- @",
     "verify --pub=@ m",
     "verify --pub k.pub m --sig=@",
     "verify --pub k.pub m --chain=@",

@@ -50,6 +50,14 @@ fn a_signature_that_is_something_else() {
         ([&signature[..], b"\n"].concat(), "more than"),
         (hex::encode(&signature).into_bytes(), "is hex"),
         (folder.shell("base64 m.sig").stdout, "is base64"),
+        (folder.shell("base64 m.sig | iconv -t UTF-16").stdout, "is base64"),
+        (folder.shell("echo -----BEGIN SIGNATURE-----; base64 m.sig").stdout, "is PEM"),
+        (folder.shell("echo -----BEGIN CMS-----; base64 m.sig").stdout, "is CMS"),
+        (hex::decode("3082438006092a864886f70d010702a082").unwrap(), "is CMS"),
+        (b"untrusted comment: verify with key.pub\n".to_vec(), "signify"),
+        (signature[..7856].to_vec(), "another set than SLH-DSA-SHA2-128f: SLH-DSA-SHA2-128s"),
+        (signature.repeat(2)[..29792].to_vec(), "SLH-DSA-SHA2-256s"),
+        (vec![0; signature.len()], "needs a context or pre-hash"),
         (folder.read("k.pub"), "is a public key"),
     ];
     for (bytes, cause) in cases {
@@ -126,18 +134,14 @@ fn seeds_and_warnings() {
     folder.write("lower", "ab".repeat(72));
     folder.write("untidy", format!("\u{feff}{}\r\n\r\n", "AB AB\r\n".repeat(36)));
     for name in ["lower", "untidy"] {
-        folder.fails(
-            0,
-            &format!("keygen --set {STATEFUL} --seed-file {name} --out {name}"),
-            "state",
-        );
+        folder.warns(&format!("keygen --set {STATEFUL} --seed-file {name} --out {name}"), "state");
     }
     assert_eq!(folder.read("lower.pub"), folder.read("untidy.pub"));
     folder.fails(2, "keygen --seed-file lower --out k", "48 bytes, not 72");
     folder.fails(2, "keygen --seed-file m --out k", "hex digits");
-    folder.fails(0, "keygen --set Ascon-Sign-192f-simple --out weak", "128 bits");
-    folder.fails(0, "keygen --set SPHINCS-Streebog-128f-r1 --out paper", "reproduces a paper");
-    assert_eq!(folder.ok("keygen --set Ascon-Sign-128f-simple --out k"), "");
+    folder.warns("keygen --set Ascon-Sign-192f-simple --out weak", "128 bits");
+    folder.warns("keygen --set SPHINCS-Streebog-128f-r1 --out paper", "reproduces a paper");
+    assert!(folder.warnings("keygen --set Ascon-Sign-128f-simple --out k").is_empty());
 }
 
 #[test]

@@ -128,3 +128,19 @@ fn a_journal_has_every_signature_that_left() {
     });
     assert!(refusals > 0);
 }
+
+#[test]
+fn a_change_of_passphrase_never_loses_the_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let (stem, path) = (folder.path().join("a"), folder.path().join("a.key"));
+    generate(&stem).unwrap();
+    let plain = std::fs::read(&path).unwrap();
+    let attempt = || open(&stem).unwrap().change_passphrase(Some(b"new"));
+    let steps = at_every_step(attempt, |outcome| {
+        assert!(outcome.is_err() || open(&stem).is_err());
+        let key = KeyFile::open(&path, &Settings::new().passphrase(b"new")).unwrap();
+        assert!(key.usage().is_ok() && no_drafts(folder.path()));
+        std::fs::write(&path, &plain).unwrap();
+    });
+    assert_eq!(steps, 6, "one file");
+}

@@ -6,6 +6,7 @@ mod few_time;
 mod formats;
 mod identifiers;
 mod journal;
+mod lists;
 mod passphrases;
 mod rollback;
 mod samples;

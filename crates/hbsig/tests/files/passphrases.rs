@@ -5,6 +5,7 @@ use pkcs8::EncryptedPrivateKeyInfoRef;
 use pkcs8::der::{Encode, asn1::OctetStringRef};
 use pkcs8::pkcs5::{pbes2::Parameters, scrypt};
 
+use crate::Fixture;
 use crate::formats::{SETS, key, pem, tlv};
 
 fn with(passphrase: &str) -> Settings {
@@ -40,6 +41,25 @@ fn scrypt_opens_a_key_and_valid_padding_alone_does_not() {
         let (label, plain) = pem_rfc7468::decode_vec(file.as_bytes()).unwrap();
         assert_eq!(open(label, &plain).unwrap().as_bytes(), key.as_bytes());
         assert!(matches!(open(label, &[0xc5; 99]), Err(Error::WrongPassphrase)));
+    }
+}
+
+#[test]
+fn a_passphrase_changes_again_unless_another_key_has_taken_the_name() {
+    let folder = Fixture::new();
+    let mut file = folder.open("a.key");
+    assert!(matches!(file.change_passphrase(Some(b"")), Err(Error::File { .. })));
+    file.change_passphrase(Some(b"one")).unwrap();
+    file.change_passphrase(None).unwrap();
+    assert_eq!(folder.sign("a.key").unwrap(), 0);
+
+    // A spare has the same secret, and another share.
+    file.split(9, folder.path("spare")).unwrap();
+    let another = key(SETS[0], &Settings::new()).to_pem().unwrap();
+    for contents in [&std::fs::read(folder.path("spare.key")).unwrap(), another.as_bytes()] {
+        std::fs::write(folder.path("a.key"), contents).unwrap();
+        assert!(file.change_passphrase(None).unwrap_err().to_string().contains("has changed"));
+        assert_eq!(std::fs::read(folder.path("a.key")).unwrap(), contents);
     }
 }
 

@@ -37,7 +37,7 @@ impl NewFiles {
         );
         let is_whole = out.extension().is_some_and(|end| end == "key" || end == "pub");
         let stem = if is_whole { out.with_extension("") } else { out.into() };
-        let all = [".key", ".key.state", ".key.cache", ".pub", ".chain"];
+        let all = [".key", ".key.cache", ".key.state", ".pub", ".chain"];
         let all = all.into_iter().map(|suffix| with_suffix(&stem, suffix));
         Ok(Self { free: all.filter(|path| check_free(path).is_ok()).collect(), stem })
     }

@@ -25,14 +25,24 @@ pub fn threads_for_files(compute: Compute, files: usize) -> usize {
     }
 }
 
-/// How many threads the limit on open files has room for.
+/// How many threads the limits of the process have room for.
+#[cfg(unix)]
 fn room_for_threads() -> usize {
-    #[cfg(unix)]
-    if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
-        // A signer holds a message, a draft and a journal's files, and the process has its own.
-        let (each, kept) = (6, 16);
-        return usize::try_from(limit.saturating_sub(kept) / each).unwrap_or(usize::MAX);
-    }
+    use rustix::process::{Resource, getrlimit};
+    let room = |resource, kept: u64, each: u64| {
+        let count = getrlimit(resource).current.map(|limit| limit.saturating_sub(kept) / each);
+        count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX)
+    };
+    // A signer holds a message, a draft and a journal's files, and the process has its own.
+    let threads = room(Resource::Nofile, 16, 6);
+    // To make a heap for a thread, the GNU C library maps this much address space.
+    #[cfg(target_os = "linux")]
+    let threads = threads.min(room(Resource::As, 0, 128 << 20));
+    threads
+}
+
+#[cfg(not(unix))]
+fn room_for_threads() -> usize {
     usize::MAX
 }
 

@@ -17,7 +17,7 @@ pub(super) fn hint(job: &Job<'_>, run: &Run<'_>) -> Option<String> {
         return Some(format!("{} is {what}", show(&job.signature_file)));
     }
     let fitting =
-        Vec::from_iter(keys.iter().filter(|key| key.set().has_signatures_of(bytes.len())));
+        Vec::from_iter(keys.iter().filter(|key| key.set().writes_signatures_of(bytes.len())));
     if fitting.is_empty() {
         return Some(of_length(job, keys));
     }

@@ -135,12 +135,11 @@ fn signature_of(run: &Run<'_>, file: &Path) -> Result<PathBuf> {
     }
     ensure!(!is_standard(file), "verifying standard input needs --sig");
     let path = beside(file);
-    ensure!(
-        !has_signature_name(file) || path.exists(),
-        "{}: this is named as a signature; give the file that it signs, {}",
-        show(file),
-        show(&file.with_extension(""))
-    );
+    if has_signature_name(file) && !path.exists() {
+        let signed = file.with_extension("");
+        let advice = if signed.exists() { "give the file that it signs," } else { "there is no" };
+        bail!("{}: this is named as a signature; {advice} {}", show(file), show(&signed));
+    }
     Ok(path)
 }
 

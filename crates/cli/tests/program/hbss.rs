@@ -102,6 +102,9 @@ fn a_refusal_names_its_own_cause() {
     plain.ok("sign --key k.key m");
     plain.write("empty.chain", b"HBSIG CHAIN\0\x01");
     plain.fails(1, "verify --pub k.pub --chain empty.chain m", "leave out --chain");
+    // That is the length of an XMSS signature, and in theory of a very short one with an epoch.
+    plain.write("other", [1; 2500]);
+    plain.fails(1, "verify --pub k.pub m --sig other", "XMSS-SHA2_10_256");
     plain.write("m", "changed");
     assert_eq!(plain.expect(1, "verify --pub k.pub m"), "hbsig: m: the signature is not valid\n");
 

@@ -120,6 +120,7 @@ fn a_signed_list_that_is_unfit_is_an_error() {
     for (list, cause) in [
         ("\n# nothing\n".into(), "is empty"),
         (format!("{digest}  a\nwords\n"), "line 2: this is not a digest"),
+        (format!("{digest}  a\r{digest}  b\r"), "carriage return"),
         (format!("{digest}  ../m\n"), "leaves the folder"),
         (format!("{digest}  {}\n", folder.path("m").display()), "absolute"),
         (format!("{digest}  link\n"), "outside the list's folder"),

@@ -16,6 +16,8 @@ fn a_pattern_may_match_the_signatures_too() {
     let answers = folder.ok("verify -p k.pub dist/a.sig ./dist/a dist/b ./dist/b.sig");
     assert_eq!(answers, "./dist/a: OK\ndist/b: OK\n");
     folder.fails(2, "verify -p k.pub dist/a.sig", "give the file that it signs, dist/a");
+    folder.script(0, "rm dist/a");
+    folder.fails(2, "verify -q -p k.pub dist/a.sig dist/b dist/b.sig", "there is no dist/a");
     folder.fails(2, "verify -p k.pub dist", "--list");
     folder.fails(2, "sign -k k.key dist", "--list");
 }

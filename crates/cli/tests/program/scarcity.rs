@@ -15,6 +15,15 @@ fn verifying_many_files_takes_few_descriptors() {
 }
 
 #[test]
+fn many_threads_keep_within_the_address_space() {
+    Folder::with_key(FAST).script(
+        0,
+        "for i in $(seq 300); do echo $i > $i; done; ulimit -v 262144
+         hbsig sign -k k.key -j 16 $(seq 300); hbsig verify -p k.pub -j 16 $(seq 300)",
+    );
+}
+
+#[test]
 fn the_system_gives_its_own_words() {
     let folder = Folder::with_key(STATEFUL);
     folder.fails(2, "sign --key k.key m --out absent/m.sig", "No such file or directory");

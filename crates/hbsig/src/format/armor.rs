@@ -44,6 +44,11 @@ pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
     Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
 }
 
+/// Whether a text file starts with the byte-order mark of UTF-16.
+pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(found, _)| found != encoding_rs::UTF_8)
+}
+
 /// A key or a certificate, out of its armour. That of a binary file of our own has no bytes.
 #[derive(PartialEq)]
 pub(super) struct Document {
@@ -123,6 +128,10 @@ pub fn key_material(contents: &[u8]) -> Option<String> {
     // An older signature of another algorithm may look like a key, and is no secret.
     if let Some(Err(name)) = der.filter(|&found| found != Err(outline::TWO_INTEGERS)) {
         return Some(name.into());
+    }
+    // Decoding a signature as text would take about as long as making one.
+    if !is_utf16(contents) && !contents.windows(5).any(|five| five == b"-----") {
+        return None;
     }
     blocks(&decode_text(contents)).find_map(|(label, _)| {
         let known = LABELS.iter().find(|known| known.1 == label).map(|known| known.0.to_string());

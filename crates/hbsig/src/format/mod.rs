@@ -14,9 +14,9 @@ mod record;
 use hbs_core::PreHash;
 use zeroize::Zeroizing;
 
-pub(crate) use self::armor::is_bundle;
 use self::armor::{Document, armor, documents};
 pub use self::armor::{decode_text, key_material};
+pub(crate) use self::armor::{is_bundle, is_utf16};
 #[cfg(feature = "hbss")]
 pub(crate) use self::kind::CHAIN_HEADER;
 pub use self::kind::Kind;

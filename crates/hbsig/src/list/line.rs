@@ -59,6 +59,9 @@ impl<'a> Reader<'a> {
     /// The entry of a line, unless it is blank or a comment.
     pub fn read(&mut self, line: &'a [u8]) -> Result<Option<Entry>, Error> {
         let line = line.strip_suffix(b"\r").unwrap_or(line).trim_ascii_start();
+        if line.trim_ascii_end().contains(&b'\r') {
+            return Err(Error::format("a carriage return is within it; end lines with LF or CRLF"));
+        }
         if line.is_empty() || line.starts_with(b"#") {
             return Ok(None);
         }

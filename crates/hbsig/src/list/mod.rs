@@ -37,7 +37,7 @@ use self::folder::Folder;
 pub use self::folder::names_in;
 use self::name::Name;
 use crate::error::{About, Error};
-use crate::format::decode_text;
+use crate::format::{decode_text, is_utf16};
 use crate::hash_function::HashFunction;
 use crate::set::Set;
 use crate::settings::Settings;
@@ -134,14 +134,9 @@ impl DigestList {
     pub fn parse(bytes: &[u8], hash: Option<HashFunction>) -> Result<Self, Error> {
         check_size(bytes.len())?;
         // Names need not be UTF-8, so only a list that says that it is UTF-16 is converted.
-        let converted;
-        let text = match bytes {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                converted = decode_text(bytes);
-                converted.as_bytes()
-            }
-            _ => bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
-        };
+        let converted = is_utf16(bytes).then(|| decode_text(bytes));
+        let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let text = converted.as_ref().map_or(unmarked, |text| text.as_bytes());
         let (mut reader, mut entries) = (line::Reader::new(hash), Vec::new());
         for (line, number) in text.split(|&byte| byte == b'\n').zip(1u32..) {
             let located = |cause| Error::Format(format!("line {number}: {cause}"));

@@ -44,6 +44,7 @@ fn the_sample_is_written_and_is_read_however_it_was_saved() {
             text.trim_end().into(),
             format!("# A comment.\n\n  {text}\n").into_bytes(),
             text.replace("ba78", "BA78").replace("SHA3", "sha3").into_bytes(),
+            text.replace(" (", "(").replace(") = ", ")= ").into_bytes(),
             wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             wide.into_bytes(),
         ] {

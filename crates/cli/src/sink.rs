@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use hbsig::Set;
-use hbsig::disk::{Draft, Renamed, Role, check_free};
+use hbsig::disk::{Draft, Renamed, Role, Stored, check_free};
 use hbsig::list::DigestList;
 use zeroize::Zeroizing;
 
@@ -41,6 +41,18 @@ impl Sink {
         match self {
             Self::Stream(file) => Ok(file.write_all(bytes)?),
             Self::File(draft) => draft.write(bytes),
+        }
+    }
+
+    /// Writes the signature for `path`. A stream is then done, and a file has still to be named.
+    pub fn take_signature(mut self, path: &Path, signature: &[u8]) -> Result<Option<Draft>> {
+        let written = self.write(signature);
+        match self {
+            Self::File(draft) => Ok(written.map(|()| Some(draft))?),
+            Self::Stream(_) if is_standard(path) => {
+                written.map(|()| None).context("standard output")
+            }
+            Self::Stream(_) => written.map(|()| None).with_context(|| show(path)),
         }
     }
 
@@ -127,17 +139,12 @@ impl Destinations {
         Ok(Sink::Stream(stream))
     }
 
-    /// Writes a signature to the place that `open` gave for `path`.
-    pub fn finish(&self, mut sink: Sink, path: &Path, signature: &[u8]) -> Result<()> {
-        let written = sink.write(signature);
-        match sink {
-            Sink::Stream(_) if is_standard(path) => written.context("standard output"),
-            Sink::Stream(_) => written.with_context(|| show(path)),
-            Sink::File(draft) => {
-                written?;
-                self.replace(draft, path, Output::Signature)
-            }
+    /// Writes a signature to the place that `open` gave for `path`, durably.
+    pub fn finish(&self, sink: Sink, path: &Path, signature: &[u8]) -> Result<()> {
+        if let Some(draft) = sink.take_signature(path, signature)? {
+            self.replace(draft.store()?, path, Output::Signature)?;
         }
+        self.sync()
     }
 
     /// Starts a file that may take the place of whatever is at `path`.
@@ -147,7 +154,7 @@ impl Destinations {
     }
 
     /// Gives the draft of `path` its name.
-    pub fn replace(&self, draft: Draft, path: &Path, output: Output) -> Result<()> {
+    pub fn replace(&self, draft: Stored, path: &Path, output: Output) -> Result<()> {
         // Signing may have taken long enough for another file to arrive.
         self.check_replaceable(path, output).with_context(|| show(path))?;
         Ok(self.renamed.replace(draft)?)

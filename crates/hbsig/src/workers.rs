@@ -25,6 +25,18 @@ pub fn threads_for_files(compute: Compute, files: usize) -> usize {
     }
 }
 
+/// How many files a thread should take at a time, where `most` would be best for speed. A few files
+/// may be large ones, so each thread gets several batches to even out the work.
+pub fn batch_size(files: usize, threads: usize, most: usize) -> usize {
+    (files / (4 * threads)).clamp(1, most.max(1))
+}
+
+/// How many files each item of `in_order_storing` may hold open. Up to ten items are under way for
+/// each thread, and there is room for six files.
+pub fn room_for_files(threads: usize) -> usize {
+    room_for_threads() / (2 * threads)
+}
+
 /// How many threads the limits of the process have room for.
 #[cfg(unix)]
 fn room_for_threads() -> usize {
@@ -100,7 +112,7 @@ pub fn in_order_storing<'a, T: Sync, M: Send, R: Send, E: Send>(
     // A sync takes some milliseconds, which is as long as several of the quickest signatures.
     let wanted = if threads > 1 { (8 * threads).min(64).min(items.len()) } else { 0 };
     let wanted = wanted.min(room_for_threads().saturating_sub(threads));
-    let (turns, (sender, receiver)) = (Turns::new(items, report), mpsc::sync_channel(wanted));
+    let (turns, (sender, receiver)) = (Turns::new(items, report), mpsc::sync_channel(threads));
     let receiver = Mutex::new(receiver);
     let finish = |(at, made)| turns.finish(at, store(made));
     let wait = || std::iter::from_fn(|| lock(&receiver).recv().ok()).for_each(finish);

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Error, Result, anyhow};
-use hbsig::workers::{in_order_storing, threads_for_files};
+use hbsig::disk::{Draft, Stored};
+use hbsig::workers::{batch_size, in_order_storing, room_for_files, threads_for_files};
 use hbsig::{Compute, Reader, SchemeError};
 
 use super::Run;
@@ -14,8 +15,11 @@ use crate::output::show;
 use crate::paths::is_standard;
 use crate::progress::{self, Task};
 use crate::signature_file::{beside, has_signature_length, set_apart};
-use crate::sink::{Destinations, Sink};
+use crate::sink::{Destinations, Output};
 use crate::status::Status;
+
+/// Signatures that are synced together, and so share the writes of their folder and its inodes.
+const BATCH: usize = 16;
 
 /// Reports the failures of single files in order, and returns one that stops the run.
 pub fn sign(run: &Run<'_>, compute: Compute) -> Result<Status> {
@@ -33,18 +37,22 @@ pub fn sign(run: &Run<'_>, compute: Compute) -> Result<Status> {
     // a state or a journal is synced for one signature at a time, which more cores do not speed up.
     let in_turn = set.is_stateful() || run.args.journal.is_some();
     let threads = if in_turn { 1 } else { threads_for_files(compute, files.len()) };
+    let most = if threads > 1 { BATCH.min(room_for_files(threads)) } else { 1 };
+    let batches = Vec::from_iter(files.chunks(batch_size(files.len(), threads, most)));
+    let sign = |batch: &&[&Path]| batch.iter().map(|file| job.sign(file)).collect();
     let (mut status, mut advance) = (Status::Done, progress::steps(Task::Signing, files.len()));
-    let report = |outcome| {
-        advance();
-        match outcome {
-            Ok(()) => {}
-            Err(Failure::OfFile(error)) => status = Status::of(Err(error)).max(status),
-            Err(Failure::OfRun(error)) => return Err(error),
+    let report = |outcomes: Vec<Result<(), Failure>>| {
+        for outcome in outcomes {
+            advance();
+            match outcome {
+                Ok(()) => {}
+                Err(Failure::OfFile(error)) => status = Status::of(Err(error)).max(status),
+                Err(Failure::OfRun(error)) => return Err(error),
+            }
         }
         Ok(())
     };
-    let store = |signed: Result<Signed, Failure>| job.store(signed?);
-    let outcome = in_order_storing(threads, &files, |file| job.sign(file), store, report);
+    let outcome = in_order_storing(threads, &batches, sign, |signed| job.store(signed), report);
     outcome.and(job.destinations.sync()).map(|()| status)
 }
 
@@ -60,10 +68,9 @@ enum Failure {
     OfRun(Error),
 }
 
-/// A signature on its way to the disk.
-struct Signed {
-    signature: Vec<u8>,
-    sink: Sink,
+/// A signature that has been written for the path `out`. A stream has taken it, and left no draft.
+struct Written {
+    draft: Option<Draft>,
     out: PathBuf,
 }
 
@@ -76,7 +83,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// All that can fail is tried before an index is spent.
-    fn sign(&self, file: &Path) -> Result<Signed, Failure> {
+    fn sign(&self, file: &Path) -> Result<Written, Failure> {
         let Run { args, signer, key, .. } = self.run;
         if file.is_dir() && !is_standard(file) {
             return Err(Failure::OfFile(anyhow!(
@@ -101,16 +108,33 @@ impl Job<'_> {
             }
             _ => Failure::OfRun(Error::new(error).context(key.clone())),
         })?;
-        Ok(Signed { signature, sink, out })
+        let draft = sink.take_signature(&out, &signature).map_err(|error| self.lost(error))?;
+        draft.iter().for_each(Draft::start_storing);
+        Ok(Written { draft, out })
     }
 
-    fn store(&self, Signed { signature, sink, out }: Signed) -> Result<(), Failure> {
-        let written = self.destinations.finish(sink, &out, &signature);
-        match self.run.signer.set().is_stateful() {
-            // The signature has cost an index, so it is made durable before another is spent.
-            true => written.and_then(|()| self.destinations.sync()).map_err(Failure::OfRun),
-            false => written.map_err(of_the_disk),
-        }
+    /// Syncs a whole batch before it names any, which spares writing the folder for each.
+    fn store(&self, batch: Vec<Result<Written, Failure>>) -> Vec<Result<(), Failure>> {
+        let sync = |written: Result<Written, Failure>| {
+            let Written { draft, out } = written?;
+            let stored = draft.map(Draft::store).transpose();
+            Ok((stored.map_err(|error| self.lost(error.into()))?, out))
+        };
+        let stored = Vec::from_iter(batch.into_iter().map(sync));
+        let name = |(stored, out): (_, PathBuf)| self.name(stored, &out).map_err(|e| self.lost(e));
+        stored.into_iter().map(|stored| stored.and_then(name)).collect()
+    }
+
+    fn name(&self, stored: Option<Stored>, out: &Path) -> Result<()> {
+        let Some(stored) = stored else { return Ok(()) };
+        self.destinations.replace(stored, out, Output::Signature)?;
+        // A signature that has cost an index is made durable before another is spent.
+        if self.run.signer.set().is_stateful() { self.destinations.sync() } else { Ok(()) }
+    }
+
+    /// How it counts when a signature that was made does not reach its place.
+    fn lost(&self, error: Error) -> Failure {
+        if self.run.signer.set().is_stateful() { Failure::OfRun(error) } else { of_the_disk(error) }
     }
 }
 

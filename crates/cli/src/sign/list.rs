@@ -39,10 +39,10 @@ pub fn sign(run: &Run<'_>, path: &Path, settings: Settings) -> Result<()> {
 
     let settings = progress::shown(settings, Task::Hashing);
     let bytes = DigestList::of_files(home, names, hash, &settings)?.to_bytes();
-    draft.write(&bytes).and_then(|()| draft.sync())?;
+    let stored = draft.write(&bytes).and_then(|()| draft.store())?;
     let signature = run.sign(path, &bytes).context(run.key.clone())?;
     destinations.finish(sink, &out, &signature)?;
-    destinations.replace(draft, path, Output::List)?;
+    destinations.replace(stored, path, Output::List)?;
     destinations.sync()
 }
 

@@ -118,8 +118,7 @@ impl<'a> Run<'a> {
         let destinations = self.destinations([]);
         let sink = destinations.open(out)?;
         let signature = self.signer.sign(digest, &self.options()).context(self.key.clone())?;
-        destinations.finish(sink, out, &signature)?;
-        destinations.sync()
+        destinations.finish(sink, out, &signature)
     }
 }
 

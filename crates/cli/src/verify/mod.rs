@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
-use hbsig::workers::{in_order, threads_for_files};
+use hbsig::workers::{batch_size, in_order, threads_for_files};
 use hbsig::{Compute, HashFunction, Keyring, PublicKey, Settings};
 
 use self::job::{Contents, Job, Valid};
@@ -89,8 +89,7 @@ impl<'a> Run<'a> {
     fn verify_files(&self, compute: Compute, report: &mut Report) -> Result<()> {
         let (files, _) = set_apart(&self.args.files);
         let threads = threads_for_files(compute, files.len());
-        // A few files may be large ones, so each thread gets several batches to even out the work.
-        let size = if threads > 1 { (files.len() / (4 * threads)).clamp(1, BATCH) } else { BATCH };
+        let size = if threads > 1 { batch_size(files.len(), threads, BATCH) } else { BATCH };
         let batches = Vec::from_iter(files.chunks(size));
         let verify = |&batch: &&[&'a Path]| {
             let answers = self.verify(batch.iter().map(|file| Job::of_file(self, file)).collect());

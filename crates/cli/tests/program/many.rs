@@ -51,8 +51,9 @@ fn threads_stop_at_a_full_disk_and_keep_within_the_descriptors() {
     assert_eq!(folder.names("."), before);
     folder.script(
         0,
-        "for limit in 16 28 40; do (ulimit -n $limit
-             hbsig sign -k k.key -j 16 $(seq 99); hbsig verify -p k.pub -j 16 $(seq 99)) done",
+        "for limit in 16 28 40 90; do (ulimit -n $limit
+             hbsig sign -k k.key -j 2 $(seq 99); hbsig sign -k k.key -j 16 $(seq 99)
+             hbsig verify -p k.pub -j 16 $(seq 99)) done",
     );
 }
 

@@ -83,18 +83,30 @@ impl Draft {
     }
 
     /// Stores what has been written. A full disk may show only now.
-    pub fn sync(&self) -> Result<(), Error> {
+    pub(crate) fn sync(&self) -> Result<(), Error> {
         self.synced(step(|| self.file.sync_all()))
+    }
+
+    /// Has the disk start on what has been written, so that a later sync finds less to wait for.
+    pub fn start_storing(&self) {
+        // Linux takes this advice as the cue to write out the pages.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fadvise(&self.file, 0, None, rustix::fs::Advice::DontNeed);
+    }
+
+    /// Stores the file, which then only lacks its name.
+    pub fn store(self) -> Result<Stored, Error> {
+        self.sync().map(|()| Stored(self))
     }
 
     /// Gives the file its name, in the place of any other. A link there is replaced, not followed.
     pub fn replace(self) -> Result<(), Error> {
+        self.sync()?;
         self.rename()?;
         self.synced(sync_folder(folder(&self.path)))
     }
 
     fn rename(&self) -> Result<(), Error> {
-        self.sync()?;
         step(|| std::fs::rename(self.temporary.path(), &self.path)).about(&self.path)
     }
 
@@ -157,6 +169,9 @@ impl Role {
     }
 }
 
+/// A draft that is whole on the disk.
+pub struct Stored(Draft);
+
 /// The folders in which outputs have been given their names. One sync of a folder serves them all,
 /// and until then a power cut leaves of each either the old file or the new, whole.
 #[derive(Default)]
@@ -164,7 +179,7 @@ pub struct Renamed(Mutex<BTreeSet<PathBuf>>);
 
 impl Renamed {
     /// `Draft::replace`, but for the sync of the folder.
-    pub fn replace(&self, draft: Draft) -> Result<(), Error> {
+    pub fn replace(&self, Stored(draft): Stored) -> Result<(), Error> {
         draft.rename()?;
         lock(&self.0).insert(folder(&draft.path).into());
         Ok(())

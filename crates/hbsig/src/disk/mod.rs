@@ -6,7 +6,7 @@ mod names;
 mod system;
 mod unfinished;
 
-pub use draft::{Draft, Renamed, Role};
+pub use draft::{Draft, Renamed, Role, Stored};
 pub(crate) use faults::step;
 pub use names::{check_free, folder, with_suffix};
 pub(crate) use system::{lock, sync_folder};

@@ -41,23 +41,16 @@ impl Compute {
     pub const fn threads(&self) -> bool {
         self.threads && cfg!(feature = "parallel")
     }
+
+    /// How many threads there are to share work between.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn thread_count(&self) -> usize {
+        if self.threads && crate::threads::has_pool() { rayon::current_num_threads() } else { 1 }
+    }
 }
 
 impl Default for Compute {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// Whether rayon has more than one thread for the caller. This starts the global pool if nothing
-/// has: left to itself, rayon would panic where the system refuses threads.
-#[cfg(feature = "parallel")]
-pub fn has_pool() -> bool {
-    use core::error::Error;
-
-    // Only an error of the system has a source. The other says that the pool is running already.
-    static GLOBAL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new().build_global().err().is_none_or(|e| e.source().is_none())
-    });
-    (rayon::current_thread_index().is_some() || *GLOBAL) && rayon::current_num_threads() > 1
 }

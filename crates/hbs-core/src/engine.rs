@@ -15,7 +15,7 @@ pub struct Engine<'a> {
     runner: Runner,
     key: Key<'a>,
     #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
-    pub(crate) threads: bool,
+    pub(crate) compute: Compute,
 }
 
 impl<'a> Engine<'a> {
@@ -27,7 +27,7 @@ impl<'a> Engine<'a> {
         secret_seed: Option<&'a [u8]>,
     ) -> Self {
         let key = Key { cpu: compute.cpu(), public_seed, secret_seed };
-        Self { runner, key, threads: compute.threads() }
+        Self { runner, key, compute }
     }
 
     /// Runs `job`. If there is a secret seed, the stack that the kernels used is then zeroed, with

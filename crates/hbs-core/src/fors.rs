@@ -3,8 +3,7 @@
 use hbs_lanes::MAX_LANES;
 
 use crate::address::{AddressType, Position, Site};
-use crate::engine::Builder;
-use crate::merkle::{Forest, Leaves, Visit};
+use crate::merkle::{Forest, Leaves, Run};
 use crate::parsed::Parsed;
 use crate::scheduler::{Opening, Scheduler};
 use crate::scratch::with_scratch;
@@ -35,6 +34,12 @@ impl Fors {
         (self.k * self.a).div_ceil(8)
     }
 
+    /// The calls of PRF, F and H that make all the trees.
+    #[cfg(feature = "parallel")]
+    pub const fn hashes(&self) -> u64 {
+        (3 * self.k as u64) << self.a
+    }
+
     /// The size of the k roots.
     pub const fn roots_bytes(&self) -> usize {
         self.k * self.n
@@ -61,52 +66,10 @@ impl Fors {
         (tree as u32) << self.a | bits & ((1 << self.a) - 1)
     }
 
-    /// `fors_skGen` (FIPS 205, algorithm 14), for the secret under each of `leaves`.
-    fn sk_gen(scheduler: &mut Scheduler<'_>, site: Site, leaves: &[u32], secrets: &mut [u8]) {
-        scheduler.secrets(site, |tree| Position::leaf(leaves[tree]), 0, secrets);
-    }
-
-    /// `fors_node` (FIPS 205, algorithm 15), for every node of all the trees.
-    fn node(&self, builder: &mut Builder<'_, '_>, site: Site, visit: Visit<'_>) {
-        let (height, count) = (self.a as u32, self.k as u32);
-        Forest { leaves: Leaves::Secrets(site), site, height, first: 0, count }
-            .build(builder, visit);
-    }
-
-    /// `fors_sign` (FIPS 205, algorithm 16). It has to build the trees, so it also writes the
-    /// public key.
-    pub fn sign(
-        &self,
-        builder: &mut Builder<'_, '_>,
-        site: Site,
-        md: &[u8],
-        signature: &mut [u8],
-        public_key: &mut [u8],
-    ) {
-        let Self { n, a, k, .. } = *self;
-        let site = site.with_type(AddressType::FORS_TREE);
-        let leaves: [u32; MAX_TREES] = core::array::from_fn(|tree| self.leaf(md, tree % k));
-        with_scratch(self.roots_bytes(), &mut |values| {
-            Self::sk_gen(builder.scheduler, site, &leaves, values);
-            let openings = signature.chunks_exact_mut(self.opening_bytes());
-            for (opening, secret) in openings.zip(values.chunks_exact(n)) {
-                opening[..n].copy_from_slice(secret);
-            }
-            let roots = values;
-            self.node(builder, site, &mut |run| {
-                let (first, below_root) = (run.first as usize, a - run.height as usize);
-                if below_root == 0 {
-                    return roots[first * n..][..run.nodes.len()].copy_from_slice(run.nodes);
-                }
-                let last = first + run.nodes.len() / n - 1;
-                for tree in first >> below_root..=last >> below_root {
-                    let path = &mut signature[tree * self.opening_bytes() + n..][..a * n];
-                    run.copy_to_path(n, leaves[tree], path);
-                }
-            });
-            builder.scheduler.compress(&[site.with_type(AddressType::FORS_ROOTS)], roots);
-            public_key.copy_from_slice(&roots[..n]);
-        });
+    /// The key pair at `site`, as `md` opens it.
+    pub fn opened(&self, site: Site, md: &[u8]) -> Opened {
+        let leaves = core::array::from_fn(|tree| self.leaf(md, tree % self.k));
+        Opened { fors: *self, site: site.with_type(AddressType::FORS_TREE), leaves }
     }
 
     /// `fors_pkFromSig` (FIPS 205, algorithm 17) writes the public key that each signature leads to.
@@ -140,5 +103,60 @@ impl Fors {
         for parsed in batch {
             parsed.take(self.bytes());
         }
+    }
+}
+
+/// One FORS key pair, with the leaf of each tree that a signature opens.
+pub(crate) struct Opened {
+    fors: Fors,
+    site: Site,
+    leaves: [u32; MAX_TREES],
+}
+
+impl Opened {
+    /// `fors_sign` (FIPS 205, algorithm 16). It has to build the trees, so it also writes the
+    /// public key.
+    pub fn sign(&self, scheduler: &mut Scheduler<'_>, signature: &mut [u8], public_key: &mut [u8]) {
+        with_scratch(self.fors.roots_bytes(), &mut |roots| {
+            self.sk_gen(scheduler, roots, signature);
+            self.trees().build_here(scheduler, None, &mut |run| self.keep(run, signature, roots));
+            self.public_key(scheduler, roots, public_key);
+        });
+    }
+
+    /// `fors_skGen` (FIPS 205, algorithm 14) writes the secret under each opened leaf to its place
+    /// in `signature`. `room` has the size of the roots.
+    pub fn sk_gen(&self, scheduler: &mut Scheduler<'_>, room: &mut [u8], signature: &mut [u8]) {
+        scheduler.secrets(self.site, |tree| Position::leaf(self.leaves[tree]), 0, room);
+        let openings = signature.chunks_exact_mut(self.fors.opening_bytes());
+        for (opening, secret) in openings.zip(room.chunks_exact(self.fors.n)) {
+            opening[..secret.len()].copy_from_slice(secret);
+        }
+    }
+
+    /// All the trees. To build them is `fors_node` (FIPS 205, algorithm 15) for every node.
+    pub fn trees(&self) -> Forest {
+        let (height, count) = (self.fors.a as u32, self.fors.k as u32);
+        Forest { leaves: Leaves::Secrets(self.site), site: self.site, height, first: 0, count }
+    }
+
+    /// Copies what `run` has of the authentication paths to `signature`, and of the roots to `roots`.
+    pub fn keep(&self, run: Run<'_>, signature: &mut [u8], roots: &mut [u8]) {
+        let Fors { n, a, .. } = self.fors;
+        let (first, below_root) = (run.first as usize, a - run.height as usize);
+        if below_root == 0 {
+            return roots[first * n..][..run.nodes.len()].copy_from_slice(run.nodes);
+        }
+        let last = first + run.nodes.len() / n - 1;
+        for tree in first >> below_root..=last >> below_root {
+            let path = &mut signature[tree * self.fors.opening_bytes() + n..][..a * n];
+            run.copy_to_path(n, self.leaves[tree], path);
+        }
+    }
+
+    /// Compresses `roots`, which it overwrites, into the public key.
+    pub fn public_key(&self, scheduler: &mut Scheduler<'_>, roots: &mut [u8], key: &mut [u8]) {
+        scheduler.compress(&[self.site.with_type(AddressType::FORS_ROOTS)], roots);
+        key.copy_from_slice(&roots[..self.fors.n]);
     }
 }

@@ -4,7 +4,6 @@
 use hbs_lanes::declassify;
 
 use crate::address::{AddressType, Site};
-use crate::engine::Builder;
 use crate::kept::KeptTree;
 use crate::parsed::Parsed;
 use crate::scheduler::Scheduler;
@@ -56,7 +55,7 @@ impl Hypertree {
     /// The trees that `kept` does not give are built.
     pub fn sign<'k>(
         &self,
-        builder: &mut Builder<'_, '_>,
+        scheduler: &mut Scheduler<'_>,
         kept: impl Fn(Site) -> Option<KeptTree<&'k [u8]>>,
         mut site: Site,
         value: &mut [u8],
@@ -65,8 +64,8 @@ impl Hypertree {
         for signature in signature.chunks_exact_mut(self.xmss.bytes()) {
             declassify(value);
             match kept(site) {
-                Some(tree) => self.xmss.sign_from_kept(builder, &tree, site, value, signature),
-                None => self.xmss.sign(builder, site, value, signature),
+                Some(tree) => self.xmss.sign_from_kept(scheduler, &tree, site, value, signature),
+                None => self.xmss.sign(scheduler, site, value, signature),
             }
             site = self.above(site);
         }
@@ -86,14 +85,25 @@ impl Hypertree {
         values: &mut [u8],
         root: &[u8],
     ) {
+        self.climb(scheduler, batch, values, self.layers);
+        for (parsed, value) in batch.iter_mut().zip(values.chunks_exact(self.xmss.n)) {
+            parsed.valid = value == root;
+        }
+    }
+
+    /// Replaces each of `values` by the root that the next `layers` parts of its signature lead to.
+    pub fn climb(
+        &self,
+        scheduler: &mut Scheduler<'_>,
+        batch: &mut [Parsed<'_>],
+        values: &mut [u8],
+        layers: usize,
+    ) {
         with_scratch(batch.len() * self.xmss.wots.bytes(), &mut |ends| {
-            for _ in 0..self.layers {
+            for _ in 0..layers {
                 self.xmss.pk_from_sig(scheduler, batch, values, ends);
                 batch.iter_mut().for_each(|parsed| parsed.site = self.above(parsed.site));
             }
         });
-        for (parsed, value) in batch.iter_mut().zip(values.chunks_exact(self.xmss.n)) {
-            parsed.valid = value == root;
-        }
     }
 }

@@ -61,6 +61,8 @@ mod set;
 pub mod sphincs;
 #[cfg(feature = "alloc")]
 pub mod state;
+#[cfg(feature = "parallel")]
+mod threads;
 mod traits;
 mod tweakable;
 mod verify;
@@ -92,8 +94,6 @@ pub use {rand_core, signature};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::address::{AddressType, Position, Site};
-    #[cfg(feature = "parallel")]
-    pub use crate::compute::has_pool;
     pub use crate::engine::{Builder, Engine, scrub_after};
     pub use crate::info::{Identifiers, Info, Named, Names};
     pub use crate::kept::{KeptTree, Shape, tree_bytes};
@@ -116,6 +116,8 @@ pub mod internal {
     pub use crate::state::counter::{Counter, Index, Lock};
     #[cfg(feature = "alloc")]
     pub use crate::state::process::Process;
+    #[cfg(feature = "parallel")]
+    pub use crate::threads::has_pool;
     pub use crate::traits::verifying::VerifyBytes;
     pub use crate::tweakable::{Job, Key, Runner, TweakableHash};
     pub use crate::verify::{Verifier, Verify};

@@ -1,6 +1,7 @@
 //! A signature on its way through verification.
 
 use crate::address::Site;
+use crate::scratch::with_scratch;
 
 /// The longest message digest of any scheme.
 pub(crate) const MAX_DIGEST: usize = 96;
@@ -11,7 +12,7 @@ pub(crate) const MAX_DIGEST: usize = 96;
 /// signature, and leaves the rest to the next.
 #[derive(Clone, Copy)]
 pub struct Parsed<'s> {
-    /// The output of H_msg.
+    /// The output of H_msg. A batch of XMSS^MT keeps the root that it has reached here.
     pub(crate) digest: [u8; MAX_DIGEST],
     /// The key pair that made the next part.
     pub(crate) site: Site,
@@ -28,4 +29,18 @@ impl<'s> Parsed<'s> {
         (part, self.rest) = self.rest.split_at(len);
         part
     }
+}
+
+/// Calls `then` on `batch` and a row of its digests, which have `n` bytes.
+pub(crate) fn with_digests<'s>(
+    n: usize,
+    batch: &mut [Parsed<'s>],
+    then: &mut dyn FnMut(&mut [Parsed<'s>], &mut [u8]),
+) {
+    with_scratch(batch.len() * n, &mut |values| {
+        for (value, parsed) in values.chunks_exact_mut(n).zip(&*batch) {
+            value.copy_from_slice(&parsed.digest[..n]);
+        }
+        then(batch, values);
+    });
 }

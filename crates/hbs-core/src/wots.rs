@@ -34,6 +34,12 @@ impl Wots {
         self.len1() + (self.len1() * self.steps()).ilog2() as usize / self.lg_w + 1
     }
 
+    /// The calls of PRF and F that make a public key.
+    #[cfg(feature = "parallel")]
+    pub(crate) const fn hashes(self) -> u64 {
+        (self.len() as u64) << self.lg_w
+    }
+
     /// The size of a signature.
     pub(crate) const fn bytes(self) -> usize {
         self.len() * self.n

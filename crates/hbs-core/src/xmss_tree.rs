@@ -5,7 +5,7 @@ use hbs_lanes::declassify;
 use crate::address::{AddressType, Site};
 use crate::engine::Builder;
 use crate::kept::KeptTree;
-use crate::merkle::{Forest, Leaves, Run};
+use crate::merkle::{Forest, Leaves};
 use crate::parsed::Parsed;
 use crate::scheduler::{Capture, MAX_CHAINS, Opening, Scheduler};
 use crate::wots::Wots;
@@ -52,45 +52,38 @@ impl XmssTree {
 
     /// `xmss_sign` (FIPS 205, algorithm 10) signs `value` with the key pair at `site`. It has to
     /// build the tree, so it also replaces `value` by the root.
+    ///
+    /// The WOTS+ signature costs nothing, since the chains of its leaf pass through it.
     pub fn sign(
         &self,
-        builder: &mut Builder<'_, '_>,
+        scheduler: &mut Scheduler<'_>,
         site: Site,
         value: &mut [u8],
         signature: &mut [u8],
     ) {
-        let (wots_signature, path) = signature.split_at_mut(self.wots.bytes());
-        let (tree, root) = (self.at(site), &mut [0; 64][..self.n]);
-        let mut visit = |run: Run<'_>| {
+        let (signature, path) = signature.split_at_mut(self.wots.bytes());
+        let mut digits = [0; MAX_CHAINS];
+        let digits = self.wots.digits(value, &mut digits);
+        let mut capture = Capture { leaf: site.key_pair, digits, signature };
+        self.at(site).build_here(scheduler, Some(&mut capture), &mut |run| {
             if run.height == self.height {
-                root.copy_from_slice(run.nodes);
+                value.copy_from_slice(run.nodes);
             }
             run.copy_to_path(self.n, site.key_pair, path);
-        };
-        if tree.piece_height(builder.engine).is_some() {
-            self.wots.sign(builder.scheduler, site, value, wots_signature);
-            tree.build(builder, &mut visit);
-        } else {
-            // On one thread the WOTS+ signature is free: the chains of its leaf pass through it.
-            let mut digits = [0; MAX_CHAINS];
-            let digits = self.wots.digits(value, &mut digits);
-            let mut capture = Capture { leaf: site.key_pair, digits, signature: wots_signature };
-            tree.build_here(builder.scheduler, Some(&mut capture), &mut visit);
-        }
-        value.copy_from_slice(root);
+        });
     }
 
     /// `sign`, for a tree that is kept down to its leaves.
     pub fn sign_from_kept(
         &self,
-        builder: &mut Builder<'_, '_>,
+        scheduler: &mut Scheduler<'_>,
         kept: &KeptTree<&[u8]>,
         site: Site,
         value: &mut [u8],
         signature: &mut [u8],
     ) {
         let (wots_signature, path) = signature.split_at_mut(self.wots.bytes());
-        self.wots.sign(builder.scheduler, site, value, wots_signature);
+        self.wots.sign(scheduler, site, value, wots_signature);
         kept.upper_path(site.key_pair, path);
         value.copy_from_slice(kept.root());
     }

@@ -59,6 +59,7 @@ impl Request {
         let prefix = [&domain.of(instance.params), instance.public_seed()];
         scrub_after(|| {
             read_twice(
+                instance.compute,
                 message,
                 &mut request.r[..instance.params.n()],
                 &|message, r| messages::hmac::<sha2::Sha512>(prf_key, &prefix, message, r),

@@ -1,6 +1,6 @@
 //! A hash function on lanes, and the choice of its kernel.
 
-use crate::{Absorber, Cpu, Word, Words};
+use crate::{Absorber, Cpu, ShortInput, Word, Words};
 
 /// An iterated hash or sponge that works on as many equally long messages as its word has lanes.
 ///
@@ -18,6 +18,9 @@ pub trait LaneHash: Sized {
     const BLOCK: usize;
     /// The bytes that `expand` gives: whole words.
     const OUTPUT: usize;
+    /// Whether the kernel has `finish_inline`. That pays where a compression is cheap enough for
+    /// the making of its block to show, and much of the block is constant.
+    const INLINES: bool = false;
 
     /// The proof that the kernel can run.
     fn token(&self) -> <Self::Word as Word>::Token;
@@ -37,6 +40,21 @@ pub trait LaneHash: Sized {
 
     /// Pads the input and writes at least the first `len` bytes of the digests.
     fn finish(input: Absorber<'_, Self>, digest: &mut [Self::Word], len: usize);
+
+    /// `finish` with the rounds inlined, for messages of `total` bytes whose last `fill` are in
+    /// `input`. They must fit there with their padding.
+    #[inline(always)]
+    fn finish_inline(
+        &self,
+        input: ShortInput<Self>,
+        total: usize,
+        fill: usize,
+        digest: &mut [Self::Word],
+        len: usize,
+    ) {
+        let _ = (input, total, fill, digest, len);
+        unreachable!("only a kernel with `INLINES` is asked");
+    }
 
     /// Writes piece `counter` of an endless output. Calls count from 0, and each gets the midstate
     /// that the one before it left. This is MGF1, unless the hash is a sponge.

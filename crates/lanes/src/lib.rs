@@ -33,6 +33,7 @@ mod portable;
 mod quad;
 mod register;
 mod secret;
+mod short_input;
 mod token;
 mod unroll;
 mod word;
@@ -63,6 +64,7 @@ pub use {
     quad::{Quad, RotateEach},
     register::{AesRound, Register, Sha256Rounds, Shuffle},
     secret::{classify, declassify, scrub_stack, stack_position},
+    short_input::ShortInput,
     token::{Portable, Token},
     word::{Lanes, MAX_LANES, Word, Words, load_lane, splat_bytes, store_lane},
 };

@@ -39,11 +39,11 @@ fn deal<W: Word>(words: &mut [W], sites: &[Site], encode: impl Fn(Site) -> [u8; 
     }
 }
 
-/// Adds one to byte `at` of a string. No carry is wanted, and none reaches a byte that is used.
+/// Adds `steps` to byte `at` of a string. No carry is wanted, and none reaches a byte that is used.
 #[inline(always)]
-pub(super) fn count_up<W: Word>(words: &mut [W], at: usize) {
+pub(super) fn count_up<W: Word>(words: &mut [W], at: usize, steps: usize) {
     let word = &mut words[at / W::BYTES];
-    *word = *word + W::splat(word.token(), 1 << (8 * (at % W::BYTES)));
+    *word = *word + W::splat(word.token(), (steps as u128) << (8 * (at % W::BYTES)));
 }
 
 #[inline(always)]

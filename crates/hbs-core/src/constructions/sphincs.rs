@@ -2,7 +2,9 @@
 
 use core::marker::PhantomData;
 
-use hbs_lanes::{Absorber, Family, LaneHash, Midstate, Token, Word, Words, load_lane};
+use hbs_lanes::{
+    Absorber, Family, LaneHash, Midstate, ShortInput, Token, Word, Words, load_lane, splat_bytes,
+};
 
 use super::formats::{Format, Seed};
 use super::lane_form::{PositionWords, Value, count_up, site_words, store_values};
@@ -220,6 +222,38 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
         let len = Self::ADDRESSED + count * N;
         H::finish(Absorber::resume(&self.hash, &mut self.work, len as u64), self.value.as_mut(), N);
     }
+
+    /// Takes `value` through `steps` calls of F without masks, after `site` and from `position` on.
+    /// The rounds are inside the loop, so the kernel must have `INLINES`.
+    #[inline(never)]
+    fn chain_inline(
+        hash: &H,
+        site: &Midstate<H>,
+        position: &PositionWords<H>,
+        value: &mut Value<H>,
+        steps: usize,
+    ) {
+        hash.token().run(
+            #[inline(always)]
+            move || {
+                let located = Self::LOCATED % H::BLOCK;
+                let addressed = located + F::POSITION;
+                let mut address = ShortInput::after(hash, site, located);
+                address.put(located, position, F::POSITION);
+                let mut current = *value;
+                for _ in 0..steps {
+                    let mut input = address;
+                    input.put(addressed, current.as_ref(), N);
+                    let total = Self::ADDRESSED + N;
+                    hash.finish_inline(input, total, addressed + N, current.as_mut(), N);
+                    address.count_up(addressed - 1);
+                }
+                for i in 0..N.div_ceil(H::Word::BYTES) {
+                    value.as_mut()[i] = current.as_ref()[i];
+                }
+            },
+        );
+    }
 }
 
 /// PRF and F. It borrows its parts: moving them here would take their size in stack again.
@@ -270,6 +304,14 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
                 for (lane, position) in positions.iter().take(H::Word::LANES).enumerate() {
                     tweaked.aim(lane, *position);
                 }
+                if H::INLINES && !F::EARLY_PRF {
+                    let Tweaked { hash, position, value, .. } = tweaked;
+                    for i in 0..N.div_ceil(H::Word::BYTES) {
+                        value.as_mut()[i] = splat_bytes(hash.token(), seed, i);
+                    }
+                    let site = &*self.secret_site;
+                    return Tweaked::<H, F, N>::chain_inline(hash, site, position, value, 1);
+                }
                 let len = if F::EARLY_PRF { N + F::SITE } else { Tweaked::<H, F, N>::LOCATED };
                 let mut input =
                     Absorber::fork(&tweaked.hash, self.secret_site, len, &mut tweaked.work);
@@ -292,11 +334,16 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
         tweaked.hash.token().run(
             #[inline(always)]
             move || {
+                if H::INLINES && tweaked.robust.is_none() {
+                    let Tweaked { hash, site, position, value, .. } = tweaked;
+                    Tweaked::<H, F, N>::chain_inline(hash, site, position, value, steps);
+                    return count_up(position, F::POSITION - 1, steps);
+                }
                 for _ in 0..steps {
                     tweaked.begin();
                     tweaked.absorb(0, None);
                     tweaked.finish(1);
-                    count_up(tweaked.position.as_mut(), F::POSITION - 1);
+                    count_up(tweaked.position.as_mut(), F::POSITION - 1, 1);
                 }
             },
         );

@@ -1,6 +1,6 @@
 //! The keyed, masked F and H of XMSS (RFC 8391, section 5.1; SP 800-208, sections 5 and 6).
 
-use hbs_lanes::{Absorber, Family, LaneHash, Midstate, Token, Word, Words, load_lane};
+use hbs_lanes::{Absorber, Family, LaneHash, Midstate, ShortInput, Token, Word, Words, load_lane};
 
 use super::lane_form::{PositionWords, Value, count_up, site_words, store_values};
 use super::setup::{Construction, Kernels, schedule};
@@ -168,6 +168,44 @@ impl<'k, H: LaneHash, const N: usize> Masked<'k, H, N> {
         }
         H::finish(input, self.value.as_mut(), N);
     }
+
+    /// `rand_hash` of `value` alone, `steps` times from `position` on. The rounds are inside the
+    /// loop, so the kernel must have `INLINES`.
+    #[inline(never)]
+    fn chain_inline(&mut self, steps: usize) {
+        self.hash.token().run(
+            #[inline(always)]
+            move || {
+                let (hash, keyed) = (&self.hash, Self::PREFIX + N);
+                let located = (keyed + SITE) % H::BLOCK;
+                let mut address = ShortInput::after(hash, &self.site, located);
+                address.put(located, &self.position, 8);
+                let mut value = self.value;
+                let mut pads = [Value::<H>::zero(hash.token()); 2];
+                for _ in 0..steps {
+                    let mut input = address;
+                    // Unrolled, this loop would overflow the instruction cache.
+                    for pad in &mut pads[..core::hint::black_box(2)] {
+                        hash.finish_inline(input, keyed + 32, located + 12, pad.as_mut(), N);
+                        input.count_up(located + 11);
+                    }
+                    let [key, mask] = &pads;
+                    for i in 0..Self::WORDS {
+                        value.as_mut()[i] ^= mask.as_ref()[i];
+                    }
+                    // The domain of F is zeros.
+                    let mut input = ShortInput::start(hash);
+                    input.put(Self::PREFIX, key.as_ref(), N);
+                    input.put(keyed, value.as_ref(), N);
+                    hash.finish_inline(input, keyed + N, keyed + N, value.as_mut(), N);
+                    address.count_up(located + 7);
+                }
+                for i in 0..Self::WORDS {
+                    self.value.as_mut()[i] = value.as_ref()[i];
+                }
+            },
+        );
+    }
 }
 
 struct Values<'a, 'k, H: LaneHash, const N: usize> {
@@ -240,9 +278,13 @@ impl<H: LaneHash, const N: usize> ValueHash for Values<'_, '_, H, N> {
         masked.hash.token().run(
             #[inline(always)]
             move || {
+                if H::INLINES {
+                    masked.chain_inline(steps);
+                    return count_up(masked.position.as_mut(), 7, steps);
+                }
                 for _ in 0..steps {
                     masked.rand_hash(None);
-                    count_up(masked.position.as_mut(), 7);
+                    count_up(masked.position.as_mut(), 7, 1);
                 }
             },
         );

@@ -2,6 +2,8 @@
 
 pub(crate) mod hash;
 mod key;
+#[cfg(feature = "parallel")]
+mod plan;
 pub(crate) mod scheme;
 #[cfg(feature = "alloc")]
 pub(crate) mod secret;

@@ -4,6 +4,8 @@ use hbs_lanes::declassify;
 use zeroize::Zeroizing;
 
 use super::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
+#[cfg(feature = "parallel")]
+use super::plan::{Plan, Request};
 use super::upper_layers;
 use crate::address::{AddressType, Site};
 use crate::engine::{Engine, scrub_after};
@@ -162,7 +164,12 @@ impl Scheme {
     }
 
     /// Copies `bytes` to `key` if they are a secret key whose root is that of its seed.
-    pub fn import(&self, compute: Compute, bytes: &[u8], key: &mut [u8]) -> Result<(), Error> {
+    pub(crate) fn import(
+        &self,
+        compute: Compute,
+        bytes: &[u8],
+        key: &mut [u8],
+    ) -> Result<(), Error> {
         Error::check_length("secret key", self.secret_key_bytes(), bytes.len())?;
         let (seed, root) = bytes.split_at(self.seed_bytes());
         self.keygen_internal(compute, seed, key)?;
@@ -197,16 +204,27 @@ impl Scheme {
         let message = &mut options.frame(self.has_framing(), message)?;
         let (mut r, mut digest) = ([0; 64], [0; MAX_DIGEST]);
         let (r, digest) = (&mut r[..n], &mut digest[..self.digest_bytes()]);
-        scrub_after(|| self.hash_message(secret_key, options.randomness, message, r, digest))?;
+        scrub_after(|| self.hash_message(signer, options.randomness, message, r, digest))?;
 
         let (sig_r, rest) = signature.split_at_mut(n);
-        let (sig_fors, sig_ht) = rest.split_at_mut(self.fors.bytes());
         sig_r.copy_from_slice(r);
+        let (site, engine) = (self.split_digest(digest), self.engine(compute, secret_key));
+        #[cfg(feature = "parallel")]
+        {
+            let request =
+                Request { fors: &self.fors, hypertree: &self.hypertree, kept, site, digest };
+            if request.is_worth_sharing() && compute.thread_count() > 1 {
+                let plan = Plan::new(&request, compute.thread_count(), rest);
+                engine.build(&mut |builder| plan.run(builder));
+                return Ok(());
+            }
+        }
+        let (sig_fors, sig_ht) = rest.split_at_mut(self.fors.bytes());
         let kept = |site| upper_layers::tree(&self.hypertree, kept, site);
-        self.engine(compute, secret_key).build(&mut |builder| {
-            let (site, pk_fors) = (self.split_digest(digest), &mut [0; 64][..n]);
-            self.fors.sign(builder, site, digest, sig_fors, pk_fors);
-            self.hypertree.sign(builder, kept, site, pk_fors, sig_ht);
+        engine.run(&mut |scheduler| {
+            let pk_fors = &mut [0; 64][..n];
+            self.fors.opened(site, digest).sign(scheduler, sig_fors, pk_fors);
+            self.hypertree.sign(scheduler, kept, site, pk_fors, sig_ht);
         });
         Ok(())
     }
@@ -214,7 +232,7 @@ impl Scheme {
     /// Computes R by PRF_msg, and then the message digest by H_msg.
     fn hash_message(
         &self,
-        secret_key: &[u8],
+        Signer { secret_key, compute, .. }: Signer<'_>,
         randomness: Randomness<'_>,
         message: &mut dyn Message,
         r: &mut [u8],
@@ -234,9 +252,13 @@ impl Scheme {
             }
         }
         let key = PrfMsgKey { sk_prf, opt_rand, pk_seed };
-        read_twice(message, r, &|message, r| (self.prf_msg)(key, message, r), &mut |message, r| {
-            (self.h_msg)(HMsgKey { r, pk_seed, pk_root }, message, digest)
-        })
+        read_twice(
+            compute,
+            message,
+            r,
+            &|message, r| (self.prf_msg)(key, message, r),
+            &mut |message, r| (self.h_msg)(HMsgKey { r, pk_seed, pk_root }, message, digest),
+        )
     }
 }
 

@@ -4,6 +4,8 @@
 //! [`Store`](crate::state::Store) that remembers which one-time keys are spent.
 
 #[cfg(feature = "alloc")]
+mod batch;
+#[cfg(feature = "alloc")]
 mod cache;
 pub(crate) mod hash;
 #[cfg(feature = "alloc")]

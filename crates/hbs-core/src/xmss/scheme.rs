@@ -4,8 +4,7 @@ use super::hash::{XmssFunctions, XmssHash};
 use crate::engine::Engine;
 use crate::hypertree::Hypertree;
 use crate::one_lane::value;
-use crate::parsed::{MAX_DIGEST, Parsed};
-use crate::scratch::with_scratch;
+use crate::parsed::{MAX_DIGEST, Parsed, with_digests};
 use crate::tweakable::Runner;
 use crate::verify::Verify;
 use crate::xmss_tree::XmssTree;
@@ -157,11 +156,13 @@ impl Verify for Scheme {
         let (root, seed) = public_key.split_at(n);
         Engine::new(self.runner, compute, seed, None).run(&mut |scheduler| {
             // A power of two lets the levels of the L-trees fill whole registers.
-            for batch in signatures.chunks_mut(1 << self.hypertree.max_batch(scheduler).ilog2()) {
-                with_scratch(batch.len() * n, &mut |values| {
-                    for (value, parsed) in values.chunks_exact_mut(n).zip(&*batch) {
-                        value.copy_from_slice(&parsed.digest[..n]);
-                    }
+            let width = 1 << self.hypertree.max_batch(scheduler).ilog2();
+            #[cfg(feature = "alloc")]
+            if signatures.len() > 1 && self.layers() > 1 {
+                return super::batch::verify(&self.hypertree, scheduler, width, signatures, root);
+            }
+            for batch in signatures.chunks_mut(width) {
+                with_digests(n, batch, &mut |batch, values| {
                     self.hypertree.verify(scheduler, batch, values, root);
                 });
             }

@@ -15,8 +15,9 @@ token! {
     Avx2: Avx2 => "avx2,bmi1,bmi2"
 }
 token! {
-    /// SHA-NI has no VEX form, and mixing it with wide registers stalls, so AVX stays off.
-    ShaNi: Avx2 + Sha2 => "sha,sse4.1"
+    /// SHA-NI, with AVX for its three operands. SHA-NI has no VEX form, and on Intel it stalls while
+    /// a wide register is in use, so no function may have both. CI checks the disassembly for that.
+    ShaNi: Avx2 + Sha2 => "sha,avx"
 }
 token! {
     /// AES on 16 bytes.

@@ -1,0 +1,61 @@
+//! SHA-256 and SHA-512 (FIPS 180-4), and the choice among their kernels.
+
+mod library;
+mod native;
+mod padding;
+mod sliced;
+
+use hbs_lanes::{Cpu, Family, Lanes, Portable, Scalar32, Scalar64, Secrecy, Visitor, dispatch};
+
+use sliced::Sliced;
+#[allow(unused_imports, reason = "only targets with SIMD have these kernels")]
+use {library::Library, native::Native};
+
+/// The kernels of SHA-256.
+pub struct Sha256;
+
+impl Family for Sha256 {
+    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        dispatch!(cpu, visitor, {
+            x86: [
+                Avx512 => |t| Sliced::<Lanes<Zmm, 4>>(t),
+                ShaNi => |t| Native::<Xmm<ShaNi>, 8>(t),
+                Avx2 => |t| Sliced::<Lanes<Ymm, 4>>(t),
+            ],
+            arm: [
+                NeonSha2 => |t| Native::<Q<NeonSha2>, 4>(t),
+                Neon => |t| Sliced::<Lanes<Q, 4>>(t),
+            ],
+            portable: Sliced::<Lanes<Scalar32, 4>>(Portable),
+        })
+    }
+
+    fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        dispatch!(cpu, visitor, {
+            x86: [ShaNi => |t| Native::<Xmm<ShaNi>, 1>(t)],
+            arm: [NeonSha2 => |t| Native::<Q<NeonSha2>, 1>(t)],
+            portable: Sliced::<Lanes<Scalar32, 4>>(Portable),
+        })
+    }
+}
+
+/// The kernels of SHA-512.
+pub struct Sha512;
+
+impl Family for Sha512 {
+    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        dispatch!(cpu, visitor, {
+            x86: [Avx512 => |t| Sliced::<Lanes<Zmm, 8>>(t), Avx2 => |t| Sliced::<Lanes<Ymm, 8>>(t)],
+            arm: [NeonSha3 => |_| Library],
+            portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
+        })
+    }
+
+    fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+        dispatch!(cpu, visitor, {
+            x86: [Avx2 => |_| Library],
+            arm: [NeonSha3 => |_| Library],
+            portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! The rounds in plain operations, with a message in each element of a register.
+
+use hbs_lanes::{Absorber, LaneHash, ShortInput, Token, Word, unroll};
+
+use super::padding::{pad, pad_short, write_digest};
+use crate::constants::{IV, K256, K512};
+
+/// SHA-256 or SHA-512, by the size of `W`, with a register for each word of the state.
+pub struct Sliced<W: Word>(pub W::Token);
+
+impl<W: Word> Sliced<W> {
+    const ROUNDS: usize = if W::BYTES == 4 { 64 } else { 80 };
+    /// The rotations of Σ0 and Σ1, and the two rotations and the shift of σ0 and σ1.
+    const SIGMA: [[u32; 3]; 4] = if W::BYTES == 4 {
+        [[2, 13, 22], [6, 11, 25], [7, 18, 3], [17, 19, 10]]
+    } else {
+        [[28, 34, 39], [14, 18, 41], [1, 8, 7], [19, 61, 6]]
+    };
+
+    #[inline(always)]
+    fn big_sigma(which: usize, x: W) -> W {
+        let [a, b, c] = Self::SIGMA[which];
+        x.rotr(a) ^ x.rotr(b) ^ x.rotr(c)
+    }
+
+    #[inline(always)]
+    fn small_sigma(which: usize, x: W) -> W {
+        let [a, b, c] = Self::SIGMA[2 + which];
+        x.rotr(a) ^ x.rotr(b) ^ (x >> c)
+    }
+
+    #[inline(always)]
+    fn round([a, b, c, d, e, f, g, h]: [W; 8], w: W, t: usize) -> [W; 8] {
+        let k = if W::BYTES == 4 { K256[t].into() } else { K512[t].into() };
+        let t1 = h + (w + W::splat(w.token(), k)) + (g ^ (e & (f ^ g))) + Self::big_sigma(1, e);
+        let t2 = Self::big_sigma(0, a) + (b ^ ((a ^ b) & (b ^ c)));
+        [t1 + t2, a, b, c, d + t1, e, f, g]
+    }
+
+    /// Rounds 0 to 15, which also turn the block into big-endian words.
+    #[inline(always)]
+    fn first_rounds(mut v: [W; 8], w: &mut [W; 16]) -> [W; 8] {
+        unroll!(i in 16 => {
+            w[i] = w[i].swap_bytes();
+            v = Self::round(v, w[i], i);
+        });
+        v
+    }
+
+    /// The 16 rounds from `16 * group` on, each with the next word of the schedule.
+    #[inline(always)]
+    fn later_rounds(mut v: [W; 8], w: &mut [W; 16], group: usize) -> [W; 8] {
+        unroll!(i in 16 => {
+            w[i] = w[i]
+                + Self::small_sigma(0, w[(i + 1) % 16])
+                + w[(i + 9) % 16]
+                + Self::small_sigma(1, w[(i + 14) % 16]);
+            v = Self::round(v, w[i], 16 * group + i);
+        });
+        v
+    }
+
+    /// Absorbs one block. Constant words of the block reach as far as round 34, so a caller that
+    /// knows some gains from having the first 32 rounds outside the loop.
+    #[inline(always)]
+    fn absorb<const PEELED: bool>(state: &mut [W; 8], mut w: [W; 16]) {
+        let mut v = Self::first_rounds(*state, &mut w);
+        if PEELED {
+            v = Self::later_rounds(v, &mut w, 1);
+        }
+        for group in 1 + PEELED as usize..Self::ROUNDS / 16 {
+            v = Self::later_rounds(v, &mut w, group);
+        }
+        unroll!(i in 8 => { state[i] = state[i] + v[i] });
+    }
+}
+
+impl<W: Word> LaneHash for Sliced<W> {
+    type Word = W;
+    type State = [W; 8];
+    type Block = [W; 16];
+    const BLOCK: usize = 16 * W::BYTES;
+    const OUTPUT: usize = 8 * W::BYTES;
+    // One lane is for small devices, whose code must stay short.
+    const INLINES: bool = W::BYTES == 4 && W::LANES > 1;
+
+    #[inline(always)]
+    fn token(&self) -> W::Token {
+        self.0
+    }
+
+    #[inline(always)]
+    fn initial(&self) -> [W; 8] {
+        let mut state = [W::zero(self.0); 8];
+        for i in 0..8 {
+            state[i] = W::splat(self.0, (IV[i] >> (64 - 8 * W::BYTES)).into());
+        }
+        state
+    }
+
+    #[inline(never)]
+    fn compress(&self, state: &mut [W; 8], block: &[W; 16], _: u64) {
+        self.0.run(
+            #[inline(always)]
+            || Self::absorb::<false>(state, *block),
+        );
+    }
+
+    #[inline(always)]
+    fn finish(mut input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
+        pad(&mut input);
+        write_digest(&input.midstate.state, digest, len);
+    }
+
+    #[inline(always)]
+    fn finish_inline(
+        &self,
+        mut input: ShortInput<Self>,
+        total: usize,
+        fill: usize,
+        digest: &mut [W],
+        len: usize,
+    ) {
+        let has_second = pad_short(&mut input, total, fill);
+        Self::absorb::<true>(&mut input.state, input.blocks[0]);
+        if has_second {
+            Self::absorb::<true>(&mut input.state, input.blocks[1]);
+        }
+        write_digest(&input.state, digest, len);
+    }
+}

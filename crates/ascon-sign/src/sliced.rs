@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use hbs_lanes::{Form, Lanes, Register, Shuffle, Token, Word, planes, unroll};
+use hbs_lanes::{Form, Lanes, Register, Shuffle, Token, Word, align_spills, planes, unroll};
 
 use crate::permutation::{CONSTANTS, ROTATIONS, substitute};
 
@@ -30,6 +30,7 @@ where
         token.run(
             #[inline(always)]
             || {
+                align_spills::<R>();
                 let mut x = *state;
                 for constants in const { &planes::constants(CONSTANTS) } {
                     // One plane of each word at a time: all twenty would not fit.

@@ -69,9 +69,15 @@ impl<S: Store> BudgetedSigner<S> {
     ) -> Result<(Vec<u8>, u64), Error> {
         options.check_bare()?;
         let request = self.key.request(Domain::Message, message)?;
-        self.key.cache_on_demand()?;
+        self.key.make_ready()?;
         let count = self.counter.lock()?.take()?;
-        Ok((self.key.answer(&[], &request)?, count.get()))
+        match self.key.answer(&[], &request) {
+            Ok(signature) => Ok((signature, count.get())),
+            Err(error) => {
+                self.counter.lock()?.give_back(count);
+                Err(error)
+            }
+        }
     }
 
     /// Calls `then` on what hands out the counts.

@@ -19,7 +19,7 @@ use alloc::{vec, vec::Vec};
 #[cfg(feature = "alloc")]
 use crate::cache::Cache;
 #[cfg(feature = "alloc")]
-use crate::{checkpoints, tree};
+use crate::checkpoints;
 
 /// A secret key. It is wiped on drop.
 ///
@@ -131,10 +131,13 @@ impl SecretKey {
         Secrets { instance: &self.instance, seed: &self.seed[..self.params().n()] }
     }
 
-    /// The cache, which is built on this thread if it is not there yet.
+    /// Builds the cache on this thread, if the next signature needs it and it is not there yet.
     #[cfg(feature = "alloc")]
-    pub(crate) fn cache_on_demand(&self) -> Result<&[u8], Error> {
-        self.cache.on_demand(self.secrets())
+    pub(crate) fn make_ready(&self) -> Result<(), Error> {
+        if self.cache.file_to_read().is_none() {
+            self.cache.on_demand(self.secrets())?;
+        }
+        Ok(())
     }
 
     /// The half of signing that reads the message, and that reveals nothing.
@@ -160,8 +163,8 @@ impl SecretKey {
     /// The one place where secrets leave a key. Returns the length of the signature.
     fn reveal(&self, request: &Request, buffer: &mut [u8]) -> Result<usize, Error> {
         #[cfg(feature = "alloc")]
-        let cache = self.cache_on_demand()?;
-        let (params, n) = (self.params(), self.params().n());
+        self.make_ready()?;
+        let (key, params, n) = (self.secrets(), self.params(), self.params().n());
         let positions = &mut Positions::new(&self.instance, &request.digest);
         let len = match params.variant() {
             Variant::Multi => n * (1 + paths::merged_values(params, positions.make_distinct())),
@@ -171,12 +174,10 @@ impl SecretKey {
         r.copy_from_slice(&request.r[..n]);
         match params.variant() {
             #[cfg(feature = "alloc")]
-            Variant::Chain => checkpoints::open(self.secrets(), cache, positions, body),
+            Variant::Chain => checkpoints::open(key, self.cache.on_demand(key)?, positions, body),
             #[cfg(feature = "alloc")]
-            Variant::Merkle => tree::open_full_paths(self.secrets(), cache, positions, body),
-            #[cfg(feature = "alloc")]
-            Variant::Multi => tree::open_merged_paths(self.secrets(), cache, positions, body),
-            _ => self.secrets().derive(positions, body),
+            Variant::Merkle | Variant::Multi => self.cache.open_tree(key, positions, body)?,
+            _ => key.derive(positions, body),
         }
         declassify(body);
         Ok(len)

@@ -1,12 +1,13 @@
 //! Key generation: building the cache of a secret key, and the public key that follows from it.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use hbs_core::Error;
-use hbs_core::internal::make_room;
+use hbs_core::internal::zeroed;
 use hbs_lanes::declassify;
 
 use crate::key::SecretKey;
+use crate::saved::{Saved, SavedNodes};
 use crate::work::{Meter, Progress, Sink};
 use crate::{table, tree};
 
@@ -45,17 +46,20 @@ impl SecretKey {
 
     /// The public key in memory, if it fits the key's limits.
     pub fn public_key(&self) -> Result<Vec<u8>, Error> {
-        let size = self.params().public_key_bytes();
-        if self.params().variant().has_table() {
-            self.limits.check_memory(size + self.params().keygen_memory_bytes())?;
+        let (params, size) = (self.params(), self.params().public_key_bytes());
+        if params.variant().has_table() {
+            self.limits.check_memory(size + params.keygen_memory_bytes())?;
         }
-        let mut bytes = Vec::new();
-        make_room(&mut bytes, size as usize)?;
-        let mut keep = |piece: &[u8]| {
-            bytes.extend_from_slice(piece);
-            Ok(())
-        };
-        self.write_public_key(&mut keep, &mut |_, _| {})?;
+        let mut bytes = zeroed(size as usize)?;
+        let cache = self.cache.prepare(self.secrets(), &mut Meter::new(&mut |_, _| {}, 0))?;
+        let (public_seed, rest) = bytes.split_at_mut(params.n());
+        public_seed.copy_from_slice(self.instance.public_seed());
+        if params.variant().has_table() {
+            table::fill(self.secrets(), cache, 0, rest);
+        } else {
+            rest.copy_from_slice(tree::root(params, cache));
+            declassify(rest);
+        }
         Ok(bytes)
     }
 
@@ -69,5 +73,14 @@ impl SecretKey {
     #[doc(hidden)]
     pub fn import_cache(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
         self.cache.import(self.params(), bytes)
+    }
+
+    /// Has a tree variant with this `root` sign from `nodes` where they lie. Returns false if they
+    /// are not this key's, or are better loaded.
+    #[doc(hidden)]
+    pub fn read_cache_from(&mut self, nodes: Box<dyn SavedNodes>, root: &[u8]) -> bool {
+        let fits = nodes.size() == self.params().cache_bytes();
+        self.cache.saved = Saved::new(nodes, root).filter(|_| fits);
+        self.cache.saved.is_some()
     }
 }

@@ -67,6 +67,8 @@ mod params;
 mod paths;
 mod positions;
 mod read_at;
+#[cfg(feature = "alloc")]
+mod saved;
 #[cfg(feature = "serde")]
 mod serde;
 mod sets;
@@ -132,6 +134,7 @@ pub mod dynamic {
     #[cfg(feature = "alloc")]
     pub use crate::{
         auditor::{Auditor, StoredLink},
+        saved::SavedNodes,
         verify::is_possible_length,
     };
 

@@ -71,6 +71,7 @@ impl Request {
 }
 
 /// Indices of entries. They are public, so they may decide branches and addresses.
+#[derive(Clone)]
 pub struct Positions {
     all: [u32; MAX_K],
     len: usize,

@@ -2,7 +2,7 @@
 
 use hbs_core::Error;
 use hbs_core::internal::zeroed;
-use hbs_lanes::declassify;
+use hbs_lanes::{MAX_LANES, declassify};
 
 use crate::address::{COMMIT, entry};
 use crate::hashes::Secrets;
@@ -18,14 +18,7 @@ pub fn write(
 ) -> Result<(), Error> {
     let (params, compute) = (key.instance.params, key.instance.compute);
     let (n, stretch) = (params.n(), params.stretch());
-    // A piece repays setting up the kernels, and gives `HBSS-Chain` a block for each of 16 lanes.
-    let piece = (16 * params.s()).max(1 << 11).min(stretch) as usize;
-    let make = |first: u64, out: &mut [u8]| {
-        in_pieces(compute, out, piece * n, |i, out| {
-            commitments(key, cache, first as u32 + (i * piece) as u32, out);
-        });
-    };
-
+    let make = |first: u64, out: &mut [u8]| fill(key, cache, first as u32, out);
     let (mut ready, mut next) = (zeroed(stretch as usize * n)?, zeroed(stretch as usize * n)?);
     make(0, &mut ready);
     for following in 1..params.entries() / stretch {
@@ -36,7 +29,17 @@ pub fn write(
     sink(&ready).map(|()| meter.advance(stretch))
 }
 
-/// Fills `out` with the commitments from entry `first` on.
+/// Fills `out` with the commitments from entry `first` on, on threads if they are allowed.
+pub fn fill(key: Secrets<'_>, cache: &[u8], first: u32, out: &mut [u8]) {
+    let params = key.instance.params;
+    // A piece repays setting up the kernels, and gives `HBSS-Chain` a block for each lane.
+    let piece = (MAX_LANES as u64 * params.s()).max(1 << 11).min(params.stretch()) as usize;
+    in_pieces(key.instance.compute, out, piece * params.n(), |i, out| {
+        commitments(key, cache, first + (i * piece) as u32, out);
+    });
+}
+
+/// `fill`, on this thread.
 fn commitments(key: Secrets<'_>, cache: &[u8], first: u32, out: &mut [u8]) {
     let position = |i: usize| entry(first + i as u32);
     key.engine().run(&mut |scheduler| {

@@ -3,13 +3,14 @@
 
 use alloc::{vec, vec::Vec};
 
+use hbs_core::Error;
 use hbs_core::internal::{Forest, KeptTree, Leaves, Shape};
 
-use crate::Params;
 use crate::address::{COMMIT, NODE};
 use crate::hashes::Secrets;
 use crate::positions::Positions;
 use crate::work::{Meter, in_pieces};
+use crate::{Params, ReadAt, Variant};
 
 fn shape(params: Params) -> Shape {
     let (leaves, height) = (Leaves::Secrets(COMMIT), params.height());
@@ -35,63 +36,99 @@ pub fn root(params: Params, cache: &[u8]) -> &[u8] {
     &cache[..params.n()]
 }
 
-/// `HBSS-Merkle`: writes the secret at each of `positions`, and its whole path.
-pub fn open_full_paths(key: Secrets<'_>, cache: &[u8], positions: &mut Positions, body: &mut [u8]) {
-    let params = key.instance.params;
-    let (tree, n) = (KeptTree::whole(shape(params), cache), params.n());
-    let lower_bytes = tree.shape().lower_path_bytes();
-    let drawn = positions.to_vec();
-    let mut secrets = vec![0; n * drawn.len()];
-    key.derive(&drawn, &mut secrets);
-    let distinct = &*positions.make_distinct();
-    let lower = lower_paths(key, &tree, distinct);
-    for (j, opening) in body.chunks_exact_mut(n * (1 + params.height() as usize)).enumerate() {
-        let (secret, path) = opening.split_at_mut(n);
-        let slot = distinct.partition_point(|&p| p < drawn[j]);
-        secret.copy_from_slice(&secrets[j * n..][..n]);
-        path[..lower_bytes].copy_from_slice(&lower[slot * lower_bytes..][..lower_bytes]);
-        tree.upper_path(drawn[j], path);
+/// Writes the signature that opens `positions`, without R. Only reading `cache` can fail.
+pub fn open(
+    key: Secrets<'_>,
+    cache: &(impl ReadAt + ?Sized),
+    positions: &Positions,
+    body: &mut [u8],
+) -> Result<(), Error> {
+    let mut sorted = positions.clone();
+    let siblings = Siblings::new(key, cache, sorted.make_distinct());
+    match key.instance.params.variant() {
+        Variant::Merkle => open_full_paths(key, &siblings, positions, body),
+        _ => open_merged_paths(key, &siblings, body),
     }
 }
 
-/// `HBSS-Multi`: writes the secrets at these ascending, distinct positions, and their merged paths.
-pub fn open_merged_paths(key: Secrets<'_>, cache: &[u8], positions: &[u32], body: &mut [u8]) {
-    let params = key.instance.params;
-    let (tree, n) = (KeptTree::whole(shape(params), cache), params.n());
-    let (floor, lower_bytes) = (tree.shape().floor, tree.shape().lower_path_bytes());
+/// `HBSS-Merkle`: writes the secret at each of `positions`, and its whole path.
+fn open_full_paths(
+    key: Secrets<'_>,
+    siblings: &Siblings<'_, impl ReadAt + ?Sized>,
+    positions: &[u32],
+    body: &mut [u8],
+) -> Result<(), Error> {
+    let Shape { n, tree, .. } = siblings.shape;
+    let mut secrets = vec![0; n * positions.len()];
+    key.derive(positions, &mut secrets);
+    for (j, opening) in body.chunks_exact_mut(n * (1 + tree.height as usize)).enumerate() {
+        let (secret, path) = opening.split_at_mut(n);
+        secret.copy_from_slice(&secrets[j * n..][..n]);
+        let slot = siblings.leaves.partition_point(|&leaf| leaf < positions[j]);
+        (0..).zip(path.chunks_exact_mut(n)).try_for_each(|(z, out)| siblings.copy(slot, z, out))?;
+    }
+    Ok(())
+}
+
+/// `HBSS-Multi`: writes the secrets of the distinct positions, and their merged paths.
+fn open_merged_paths(
+    key: Secrets<'_>,
+    siblings: &Siblings<'_, impl ReadAt + ?Sized>,
+    body: &mut [u8],
+) -> Result<(), Error> {
+    let (Shape { n, tree, .. }, positions) = (siblings.shape, siblings.leaves);
     let (secrets, proof) = body.split_at_mut(n * positions.len());
     key.derive(positions, secrets);
-    let lower = lower_paths(key, &tree, positions);
     let mut proof = proof.chunks_exact_mut(n);
-    for z in 0..params.height() {
+    for z in 0..tree.height {
         let mut slot = 0;
         // A family lies under one parent. If it is all on one side, the other must be supplied.
         for family in positions.chunk_by(|a, b| (a ^ b) >> z <= 1) {
-            let index = family[0] >> z;
-            if index == family[family.len() - 1] >> z {
-                let sibling = match z < floor {
-                    true => &lower[slot * lower_bytes + z as usize * n..][..n],
-                    false => tree.node(z, index ^ 1),
-                };
-                proof.next().expect("counted by `merged_values`").copy_from_slice(sibling);
+            if family[0] >> z == family[family.len() - 1] >> z {
+                siblings.copy(slot, z, proof.next().expect("counted by `merged_values`"))?;
             }
             slot += family.len();
         }
     }
+    Ok(())
 }
 
-/// Rebuilds what `tree` does not keep of the paths of these ascending positions.
-fn lower_paths(key: Secrets<'_>, tree: &KeptTree<&[u8]>, positions: &[u32]) -> Vec<u8> {
-    let (engine, path_bytes) = (&key.engine(), tree.shape().lower_path_bytes());
-    let mut paths = vec![0; positions.len() * path_bytes];
-    if paths.is_empty() {
-        return paths;
+/// The paths of some leaves.
+struct Siblings<'a, C: ?Sized> {
+    shape: Shape,
+    /// They ascend, and are distinct.
+    leaves: &'a [u32],
+    /// The part of each path that lies below the floor.
+    lower: Vec<u8>,
+    cache: &'a C,
+}
+
+impl<'a, C: ReadAt + ?Sized> Siblings<'a, C> {
+    /// Rebuilds what `cache` does not keep of the paths.
+    fn new(key: Secrets<'_>, cache: &'a C, leaves: &'a [u32]) -> Self {
+        let (engine, shape) = (&key.engine(), shape(key.instance.params));
+        let path_bytes = shape.lower_path_bytes();
+        let mut lower = vec![0; leaves.len() * path_bytes];
+        // A tall subtree is shared between threads anyway, and tiny ones are not worth it.
+        let piece = if (3..=12).contains(&shape.floor) { 32 } else { leaves.len() };
+        if !lower.is_empty() {
+            in_pieces(key.instance.compute, &mut lower, piece * path_bytes, |i, paths| {
+                let leaves = &leaves[i * piece..][..paths.len() / path_bytes];
+                engine.build(&mut |builder| shape.lower_paths(builder, leaves, paths));
+            });
+        }
+        Self { shape, leaves, lower, cache }
     }
-    // A tall subtree is shared between threads anyway, and tiny ones are not worth it.
-    let piece = if (3..=12).contains(&tree.shape().floor) { 32 } else { positions.len() };
-    in_pieces(key.instance.compute, &mut paths, piece * path_bytes, |i, paths| {
-        let positions = &positions[i * piece..][..paths.len() / path_bytes];
-        engine.build(&mut |builder| tree.lower_paths(builder, positions, paths));
-    });
-    paths
+
+    /// Copies the node at height `z` of the path of `leaves[slot]`.
+    #[inline(always)]
+    fn copy(&self, slot: usize, z: u32, out: &mut [u8]) -> Result<(), Error> {
+        let shape = &self.shape;
+        if z >= shape.floor {
+            return self.cache.read_at(shape.offset(z, (self.leaves[slot] >> z) ^ 1) as u64, out);
+        }
+        let start = slot * shape.lower_path_bytes() + z as usize * shape.n;
+        out.copy_from_slice(&self.lower[start..][..shape.n]);
+        Ok(())
+    }
 }

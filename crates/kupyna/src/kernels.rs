@@ -1,7 +1,7 @@
 //! What the signature crates use. It may change in any release.
 
 use hbs_lanes::bytes::Swar;
-use hbs_lanes::{Backend, Cpu, Family, Portable, Secrecy, Visitor, digest_type, dispatch};
+use hbs_lanes::{Cpu, Family, Portable, Secrecy, Visitor, digest_type, dispatch};
 
 use crate::serial::Serial;
 use crate::sliced::Sliced;
@@ -13,11 +13,15 @@ macro_rules! family {
 
         impl Family for $name {
             fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
-                // A verifier leaves lanes idle, and only AVX-512 is fast enough to make up for that.
-                if secrecy == Secrecy::Public && cpu.backend() != Backend::Avx512 {
-                    return self.serial(cpu, secrecy, visitor);
-                }
                 const BLOCK: usize = 8 * $columns;
+                // The chains of a verifier keep 16 lanes busy, and would leave half of 32 idle.
+                if secrecy == Secrecy::Public {
+                    return dispatch!(cpu, visitor, {
+                        x86: [Avx2 => |t| Sliced::<Xmm, BLOCK>(t, cpu)],
+                        arm: [],
+                        portable: Serial::<$columns, { 4 * $columns }>::new(cpu, secrecy),
+                    });
+                }
                 dispatch!(cpu, visitor, {
                     x86: [Avx2 => |t| Sliced::<Ymm, BLOCK>(t, cpu)],
                     arm: [Neon => |t| Sliced::<Q, BLOCK>(t, cpu)],

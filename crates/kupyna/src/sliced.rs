@@ -98,7 +98,8 @@ macro_rules! plane {
 
 plane!(Swar: [Swar; 8]);
 on_x86! {
-    use hbs_lanes::x86::{Avx512, Avx512Gfni, Ymm, Zmm};
+    use hbs_lanes::x86::{Avx512, Avx512Gfni, Xmm, Ymm, Zmm};
+    plane!(Xmm: Zmm<Avx512Gfni>, Zmm<Avx512>, Ymm);
     plane!(Ymm: Zmm<Avx512Gfni>, Zmm<Avx512>, Ymm);
 }
 on_arm! {

@@ -18,9 +18,9 @@ pub trait LaneHash: Sized {
     const BLOCK: usize;
     /// The bytes that `expand` gives: whole words.
     const OUTPUT: usize;
-    /// Whether the kernel has `finish_inline`. That pays where a compression is cheap enough for
-    /// the making of its block to show, and much of the block is constant.
-    const INLINES: bool = false;
+    /// How many compressions `finish_inline` may put into one loop, if the kernel has it. That
+    /// pays where the making of a block shows beside its rounds, until the code outgrows its cache.
+    const INLINED_BLOCKS: usize = 0;
 
     /// The proof that the kernel can run.
     fn token(&self) -> <Self::Word as Word>::Token;
@@ -42,9 +42,10 @@ pub trait LaneHash: Sized {
     fn finish(input: Absorber<'_, Self>, digest: &mut [Self::Word], len: usize);
 
     /// `finish` with the rounds inlined, for messages of `total` bytes whose last `fill` are in
-    /// `input`. They must fit there with their padding.
+    /// `input`. `TWO_BLOCKS` is `ShortInput::needs_two_blocks(fill)`, which spares the compiler
+    /// rounds that never run.
     #[inline(always)]
-    fn finish_inline(
+    fn finish_inline<const TWO_BLOCKS: bool>(
         &self,
         input: ShortInput<Self>,
         total: usize,
@@ -53,7 +54,7 @@ pub trait LaneHash: Sized {
         len: usize,
     ) {
         let _ = (input, total, fill, digest, len);
-        unreachable!("only a kernel with `INLINES` is asked");
+        unreachable!("only a kernel with `INLINED_BLOCKS` is asked");
     }
 
     /// Writes piece `counter` of an endless output. Calls count from 0, and each gets the midstate

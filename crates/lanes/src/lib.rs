@@ -65,7 +65,7 @@ pub use {
     register::{AesRound, Register, Sha256Rounds, Shuffle},
     secret::{classify, declassify, scrub_stack, stack_position},
     short_input::ShortInput,
-    token::{Portable, Token},
+    token::{Portable, Token, align_spills},
     word::{Lanes, MAX_LANES, Word, Words, load_lane, splat_bytes, store_lane},
 };
 

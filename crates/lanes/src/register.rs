@@ -1,6 +1,7 @@
 //! The operations that each instruction set supplies.
 
 use crate::token::{Sealed, Token};
+use crate::unroll;
 
 /// A vector of bytes. A method with a parameter `E` sees it as little-endian integers of `E` bytes,
 /// where `E` is 1, 4, 8 or 16.
@@ -46,6 +47,13 @@ pub trait Register: Copy + Send + Sync + Sealed + 'static {
     #[inline(always)]
     fn rotl<const E: usize>(self, bits: u32) -> Self {
         self.shl::<E>(bits).or(self.shr::<E>(8 * E as u32 - bits))
+    }
+
+    /// The value that most of the three have, in each bit.
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        // Neighbouring rounds of SHA-2 share one of the differences.
+        b.xor(self.xor(b).and(b.xor(c)))
     }
 
     /// A register that holds the first `BYTES` of `bytes`.
@@ -175,18 +183,14 @@ macro_rules! each {
     ($name:ident $(<$e:ident>)? (other)) => {
         #[inline(always)]
         fn $name$(<const $e: usize>)?(mut self, other: Self) -> Self {
-            for k in 0..K {
-                self[k] = self[k].$name$(::<$e>)?(other[k]);
-            }
+            unroll!(k below K => { self[k] = self[k].$name$(::<$e>)?(other[k]) });
             self
         }
     };
     ($name:ident<E>($($bits:ident)?)) => {
         #[inline(always)]
         fn $name<const E: usize>(mut self $(, $bits: u32)?) -> Self {
-            for k in 0..K {
-                self[k] = self[k].$name::<E>($($bits)?);
-            }
+            unroll!(k below K => { self[k] = self[k].$name::<E>($($bits)?) });
             self
         }
     };
@@ -234,6 +238,12 @@ impl<R: Register, const K: usize> Register for [R; K] {
     each!(shr<E>(bits));
     each!(rotl<E>(bits));
     each!(swap_bytes<E>());
+
+    #[inline(always)]
+    fn majority(mut self, b: Self, c: Self) -> Self {
+        unroll!(k below K => { self[k] = self[k].majority(b[k], c[k]) });
+        self
+    }
 }
 
 impl<R: Shuffle, const K: usize> Shuffle for [R; K] {

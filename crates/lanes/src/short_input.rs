@@ -5,7 +5,7 @@ use crate::{LaneHash, Midstate, Word, Words, splat_bytes, unroll};
 /// A state and the two blocks that follow it, which start as zeros.
 ///
 /// An `Absorber` works in memory and calls its kernel. This is a local value instead, and a kernel
-/// with `LaneHash::INLINES` puts its rounds right where it is used. In a loop over the steps of a
+/// with `LaneHash::INLINED_BLOCKS` puts its rounds right where it is used. In a loop over the steps of a
 /// chain, the compiler then folds the padding into the rounds, and moves all that depends on the
 /// address alone out of the loop. For that, every offset and length must be a constant.
 pub struct ShortInput<H: LaneHash> {
@@ -18,6 +18,11 @@ pub struct ShortInput<H: LaneHash> {
 impl<H: LaneHash> ShortInput<H> {
     const WORD: usize = H::Word::BYTES;
     const WORDS_IN_BLOCK: usize = H::BLOCK / Self::WORD;
+
+    /// Whether `fill` bytes reach the second block once they are padded as in SHA-2.
+    pub const fn needs_two_blocks(fill: usize) -> bool {
+        fill + 1 + H::BLOCK / 8 > H::BLOCK
+    }
 
     /// Empty messages.
     #[inline(always)]

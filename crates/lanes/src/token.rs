@@ -34,6 +34,26 @@ impl Token for Portable {
     }
 }
 
+/// Aligns the caller's frame for values of `T`. A kernel that runs out of registers calls this.
+///
+/// The compiler aligns a frame for its variables, but not for the registers that it spills there.
+/// Those would then straddle cache lines.
+#[inline(always)]
+pub fn align_spills<T>() {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    if const { align_of::<T>() > 16 } {
+        let anchor = core::mem::MaybeUninit::<T>::uninit();
+        // SAFETY: there is no instruction, so nothing is read or changed.
+        unsafe {
+            core::arch::asm!(
+                "/* {} */",
+                in(reg) anchor.as_ptr().expose_provenance(),
+                options(nomem, nostack, preserves_flags),
+            );
+        }
+    }
+}
+
 /// Defines a token. `$backend` and `$feature` must between them imply all of `$enable`.
 #[allow(unused_macros)]
 macro_rules! token {

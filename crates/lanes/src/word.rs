@@ -51,6 +51,8 @@ pub trait Word:
     fn rotl(self, bits: u32) -> Self;
     /// Converts between little-endian and big-endian.
     fn swap_bytes(self) -> Self;
+    /// The value that most of the three have, in each bit.
+    fn majority(self, b: Self, c: Self) -> Self;
 
     /// Rotates right by 1 or more bits.
     #[inline(always)]
@@ -156,6 +158,11 @@ macro_rules! word {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn swap_bytes(self) -> Self {
                 Self(self.0.swap_bytes::<$e>())
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn majority(self, b: Self, c: Self) -> Self {
+                Self(self.0.majority(b.0, c.0))
             }
         }
     )*};

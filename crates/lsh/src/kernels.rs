@@ -87,7 +87,10 @@ impl<W: Word> LaneHash for Sliced<W> {
     fn compress(&self, state: &mut [W; 16], block: &[W; 32], _: u64) {
         self.0.run(
             #[inline(always)]
-            || sliced::compress(state, block),
+            || {
+                hbs_lanes::align_spills::<W>();
+                sliced::compress(state, block)
+            },
         );
     }
 

@@ -25,13 +25,18 @@ pub fn encrypt(
     m: &Value,
     keys: Option<&RoundKeys>,
 ) -> Value {
-    let keys = match keys {
-        Some(keys) => keys,
-        None => &round_keys(&lps, key),
-    };
     let mut s = *m;
-    for key in &keys[..ROUNDS] {
-        s = lps(&s, key);
+    if let Some(keys) = keys {
+        for key in &keys[..ROUNDS] {
+            s = lps(&s, key);
+        }
+        return xor(&s, &keys[ROUNDS]);
     }
-    xor(&s, &keys[ROUNDS])
+    // Each LPS waits for the whole of the one before, so those of the key and the state alternate.
+    let mut key = lps(key, &[0; 8]);
+    for constant in &C {
+        s = lps(&s, &key);
+        key = lps(&key, constant);
+    }
+    xor(&s, &key)
 }

@@ -1,6 +1,6 @@
 //! What the signature crates use. It may change in any release.
 
-use hbs_lanes::{Backend, Cpu, Family, Secrecy, Visitor, digest_type, dispatch};
+use hbs_lanes::{Cpu, Family, Secrecy, Visitor, digest_type, dispatch};
 
 use crate::serial::Serial;
 
@@ -11,9 +11,13 @@ macro_rules! family {
 
         impl Family for $name {
             fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
-                // A verifier leaves lanes idle, and only AVX-512 is fast enough to make up for that.
-                if secrecy == Secrecy::Public && cpu.backend() != Backend::Avx512 {
-                    return self.serial(cpu, secrecy, visitor);
+                // The chains of a verifier keep 16 lanes busy, and would leave half of 32 idle.
+                if secrecy == Secrecy::Public {
+                    return dispatch!(cpu, visitor, {
+                        x86: [Avx2 => |t| crate::vector::sliced::Sliced::<Xmm, $output>::new(t, cpu)],
+                        arm: [],
+                        portable: Serial::<$output>::new(cpu, secrecy),
+                    });
                 }
                 dispatch!(cpu, visitor, {
                     x86: [Avx2 => |t| crate::vector::sliced::Sliced::<Ymm, $output>::new(t, cpu)],

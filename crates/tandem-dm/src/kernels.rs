@@ -102,7 +102,10 @@ impl<C: LaneCipher, W: Word> LaneHash for Sliced<C, W> {
     fn compress(&self, state: &mut [W; 8], block: &[W; 8], _: u64) {
         self.token.run(
             #[inline(always)]
-            || compress::<C, W>(state, block),
+            || {
+                hbs_lanes::align_spills::<W>();
+                compress::<C, W>(state, block)
+            },
         );
     }
 

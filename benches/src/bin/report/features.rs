@@ -95,8 +95,7 @@ fn stores() -> Result<String> {
         stores.push(("PostgreSQL", &|unused, _| {
             use hbsig::store::{PostgresStore, client};
             let url = std::env::var("HBSIG_POSTGRES_URL")?;
-            let mut store =
-                PostgresStore::new(move || client::Client::connect(&url, client::NoTls));
+            let mut store = PostgresStore::with_config(url.parse()?, client::NoTls);
             store.deposit(unused)?;
             Ok(Box::new(store))
         }));

@@ -1,6 +1,6 @@
 //! Addresses and values, into and out of lane form.
 
-use hbs_lanes::{LaneHash, Word, Words, load_lane, store_lane};
+use hbs_lanes::{LaneHash, ShortInput, Word, Words, load_lane, store_lane};
 
 use crate::address::Site;
 
@@ -44,6 +44,45 @@ fn deal<W: Word>(words: &mut [W], sites: &[Site], encode: impl Fn(Site) -> [u8; 
 pub(super) fn count_up<W: Word>(words: &mut [W], at: usize, steps: usize) {
     let word = &mut words[at / W::BYTES];
     *word = *word + W::splat(word.token(), (steps as u128) << (8 * (at % W::BYTES)));
+}
+
+/// `LaneHash::finish_inline` on `$input`, whose `$fill` must be a constant.
+macro_rules! finish_inline {
+    ($hash:expr, $input:expr, total: $total:expr, fill: $fill:expr, $digest:expr) => {
+        if const { ShortInput::<H>::needs_two_blocks($fill) } {
+            $hash.finish_inline::<true>($input, $total, $fill, $digest.as_mut(), N)
+        } else {
+            $hash.finish_inline::<false>($input, $total, $fill, $digest.as_mut(), N)
+        }
+    };
+}
+pub(super) use finish_inline;
+
+/// Where a step of a chain has its value, which ends its input.
+pub(super) trait ChainStep {
+    /// The bytes before the value. The last of them counts the steps.
+    const ADDRESSED: usize;
+}
+
+/// Takes `value` through `steps` hashes of an address and the value itself. `address` has all that
+/// follows the last whole block before the value. The kernel must have `INLINED_BLOCKS`.
+#[inline(always)]
+pub(super) fn chain_inline<H: LaneHash, S: ChainStep, const N: usize>(
+    hash: &H,
+    mut address: ShortInput<H>,
+    value: &mut Value<H>,
+    steps: usize,
+) {
+    let (at, mut current) = (S::ADDRESSED % H::BLOCK, *value);
+    for _ in 0..steps {
+        let mut input = address;
+        input.put(at, current.as_ref(), N);
+        finish_inline!(hash, input, total: S::ADDRESSED + N, fill: S::ADDRESSED % H::BLOCK + N, current);
+        address.count_up(at - 1);
+    }
+    for i in 0..N.div_ceil(H::Word::BYTES) {
+        value.as_mut()[i] = current.as_ref()[i];
+    }
 }
 
 #[inline(always)]

@@ -7,7 +7,9 @@ use hbs_lanes::{
 };
 
 use super::formats::{Format, Seed};
-use super::lane_form::{PositionWords, Value, count_up, site_words, store_values};
+use super::lane_form::{
+    ChainStep, PositionWords, Value, chain_inline, count_up, site_words, store_values,
+};
 use super::masks::{Masks, Prefix};
 use super::setup::{Construction, Kernels, schedule};
 use crate::address::{Position, Site};
@@ -115,6 +117,10 @@ impl<H: LaneHash, F: Format, const N: usize> Prefix for Tweaked<'_, H, F, N> {
     const BYTES: usize = (if Self::PADDED { N } else { Self::SEEDED }) + F::SITE + F::POSITION;
 }
 
+impl<H: LaneHash, F: Format, const N: usize> ChainStep for Tweaked<'_, H, F, N> {
+    const ADDRESSED: usize = Self::LOCATED + F::POSITION;
+}
+
 impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
     const PADDED: bool = matches!(F::SEED, Seed::Padded);
     /// The bytes of an input up to the end of the seed, the site and the position.
@@ -124,7 +130,6 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
         Seed::Absent => 0,
     };
     const LOCATED: usize = Self::SEEDED + F::SITE;
-    const ADDRESSED: usize = Self::LOCATED + F::POSITION;
 
     /// Whether PK.seed fills a block, so that keeping the state after it spares a compression.
     const KEEPS_SEED: bool = Self::SEEDED >= H::BLOCK;
@@ -224,7 +229,7 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
     }
 
     /// Takes `value` through `steps` calls of F without masks, after `site` and from `position` on.
-    /// The rounds are inside the loop, so the kernel must have `INLINES`.
+    /// The rounds are inside the loop, so the kernel must have `INLINED_BLOCKS`.
     #[inline(never)]
     fn chain_inline(
         hash: &H,
@@ -237,20 +242,9 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
             #[inline(always)]
             move || {
                 let located = Self::LOCATED % H::BLOCK;
-                let addressed = located + F::POSITION;
                 let mut address = ShortInput::after(hash, site, located);
                 address.put(located, position, F::POSITION);
-                let mut current = *value;
-                for _ in 0..steps {
-                    let mut input = address;
-                    input.put(addressed, current.as_ref(), N);
-                    let total = Self::ADDRESSED + N;
-                    hash.finish_inline(input, total, addressed + N, current.as_mut(), N);
-                    address.count_up(addressed - 1);
-                }
-                for i in 0..N.div_ceil(H::Word::BYTES) {
-                    value.as_mut()[i] = current.as_ref()[i];
-                }
+                chain_inline::<H, Self, N>(hash, address, value, steps);
             },
         );
     }
@@ -304,7 +298,7 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
                 for (lane, position) in positions.iter().take(H::Word::LANES).enumerate() {
                     tweaked.aim(lane, *position);
                 }
-                if H::INLINES && !F::EARLY_PRF {
+                if const { H::INLINED_BLOCKS > 0 && !F::EARLY_PRF } {
                     let Tweaked { hash, position, value, .. } = tweaked;
                     for i in 0..N.div_ceil(H::Word::BYTES) {
                         value.as_mut()[i] = splat_bytes(hash.token(), seed, i);
@@ -334,7 +328,7 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
         tweaked.hash.token().run(
             #[inline(always)]
             move || {
-                if H::INLINES && tweaked.robust.is_none() {
+                if const { H::INLINED_BLOCKS > 0 } && tweaked.robust.is_none() {
                     let Tweaked { hash, site, position, value, .. } = tweaked;
                     Tweaked::<H, F, N>::chain_inline(hash, site, position, value, steps);
                     return count_up(position, F::POSITION - 1, steps);

@@ -2,7 +2,7 @@
 
 use hbs_lanes::{Absorber, Family, LaneHash, Midstate, ShortInput, Token, Word, Words, load_lane};
 
-use super::lane_form::{PositionWords, Value, count_up, site_words, store_values};
+use super::lane_form::{PositionWords, Value, count_up, finish_inline, site_words, store_values};
 use super::setup::{Construction, Kernels, schedule};
 use crate::address::{Position, Site};
 use crate::scheduler::{Compressor, NodeHash, ValueHash};
@@ -76,6 +76,8 @@ struct Masked<'a, H: LaneHash, const N: usize> {
 
 impl<'k, H: LaneHash, const N: usize> Masked<'k, H, N> {
     const PREFIX: usize = prefix_bytes(N);
+    /// The bytes of the input of PRF that wait in a block when its position comes.
+    const LOCATED: usize = (Self::PREFIX + N + SITE) % H::BLOCK;
     const WORDS: usize = N.div_ceil(H::Word::BYTES);
     /// Whether the key of PRF fills a block, so that keeping the state after it spares a compression.
     const KEEPS_SEED: bool = Self::PREFIX + N >= H::BLOCK;
@@ -170,14 +172,13 @@ impl<'k, H: LaneHash, const N: usize> Masked<'k, H, N> {
     }
 
     /// `rand_hash` of `value` alone, `steps` times from `position` on. The rounds are inside the
-    /// loop, so the kernel must have `INLINES`.
+    /// loop, so the kernel must allow three `INLINED_BLOCKS`.
     #[inline(never)]
     fn chain_inline(&mut self, steps: usize) {
         self.hash.token().run(
             #[inline(always)]
             move || {
-                let (hash, keyed) = (&self.hash, Self::PREFIX + N);
-                let located = (keyed + SITE) % H::BLOCK;
+                let (hash, keyed, located) = (&self.hash, Self::PREFIX + N, Self::LOCATED);
                 let mut address = ShortInput::after(hash, &self.site, located);
                 address.put(located, &self.position, 8);
                 let mut value = self.value;
@@ -186,7 +187,7 @@ impl<'k, H: LaneHash, const N: usize> Masked<'k, H, N> {
                     let mut input = address;
                     // Unrolled, this loop would overflow the instruction cache.
                     for pad in &mut pads[..core::hint::black_box(2)] {
-                        hash.finish_inline(input, keyed + 32, located + 12, pad.as_mut(), N);
+                        finish_inline!(hash, input, total: keyed + 32, fill: Self::LOCATED + 12, pad);
                         input.count_up(located + 11);
                     }
                     let [key, mask] = &pads;
@@ -197,7 +198,7 @@ impl<'k, H: LaneHash, const N: usize> Masked<'k, H, N> {
                     let mut input = ShortInput::start(hash);
                     input.put(Self::PREFIX, key.as_ref(), N);
                     input.put(keyed, value.as_ref(), N);
-                    hash.finish_inline(input, keyed + N, keyed + N, value.as_mut(), N);
+                    finish_inline!(hash, input, total: keyed + N, fill: Self::PREFIX + 2 * N, value);
                     address.count_up(located + 7);
                 }
                 for i in 0..Self::WORDS {
@@ -278,7 +279,7 @@ impl<H: LaneHash, const N: usize> ValueHash for Values<'_, '_, H, N> {
         masked.hash.token().run(
             #[inline(always)]
             move || {
-                if H::INLINES {
+                if const { H::INLINED_BLOCKS >= 3 } {
                     masked.chain_inline(steps);
                     return count_up(masked.position.as_mut(), 7, steps);
                 }

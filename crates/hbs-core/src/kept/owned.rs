@@ -71,7 +71,7 @@ impl OwnedTree {
         let shape = self.top.shape;
         self.top.upper_path(leaf, path);
         if shape.floor == 0 || shape.bytes_with_subtree() > self.budget {
-            self.top.lower_paths(builder, &[leaf], path);
+            shape.lower_paths(builder, &[leaf], path);
             return Ok(());
         }
         let tree = shape.subtree_of(leaf);

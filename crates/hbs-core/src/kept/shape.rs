@@ -1,5 +1,6 @@
 //! Which nodes of a tree are kept, and where each lies.
 
+use crate::engine::Builder;
 use crate::merkle::Forest;
 
 /// The size of a root and the `levels` levels below it, with nodes of `n` bytes.
@@ -55,8 +56,26 @@ impl Shape {
     }
 
     /// The offset of node `index` at `height`.
-    pub(super) fn offset(&self, height: u32, index: u32) -> usize {
+    pub fn offset(&self, height: u32, index: u32) -> usize {
         let width = 1u64 << (self.tree.height - height);
         (width - 1 + u64::from(index) - u64::from(self.tree.first) * width) as usize * self.n
+    }
+
+    /// Rebuilds the part below the floor of the path of each of `leaves`, which ascend. Each takes
+    /// `lower_path_bytes` of `paths`, and leaves of one subtree share the work.
+    pub fn lower_paths(&self, builder: &mut Builder<'_, '_>, leaves: &[u32], mut paths: &mut [u8]) {
+        let size = self.lower_path_bytes();
+        if size == 0 {
+            return;
+        }
+        for group in leaves.chunk_by(|a, b| u64::from(a ^ b) >> self.floor == 0) {
+            let own;
+            (own, paths) = paths.split_at_mut(group.len() * size);
+            self.subtree_of(group[0]).build(builder, &mut |run| {
+                for (&leaf, path) in group.iter().zip(own.chunks_mut(size)) {
+                    run.copy_to_path(self.n, leaf, path);
+                }
+            });
+        }
     }
 }

@@ -59,24 +59,6 @@ impl<B: AsRef<[u8]>> KeptTree<B> {
             path[height as usize * n..][..n].copy_from_slice(sibling);
         }
     }
-
-    /// Rebuilds the part below the floor of the path of each of `leaves`, which ascend. Each takes
-    /// `Shape::lower_path_bytes` of `paths`, and leaves of one subtree share the work.
-    pub fn lower_paths(&self, builder: &mut Builder<'_, '_>, leaves: &[u32], mut paths: &mut [u8]) {
-        let (shape, size) = (self.shape, self.shape.lower_path_bytes());
-        if size == 0 {
-            return;
-        }
-        for group in leaves.chunk_by(|a, b| u64::from(a ^ b) >> shape.floor == 0) {
-            let own;
-            (own, paths) = paths.split_at_mut(group.len() * size);
-            shape.subtree_of(group[0]).build(builder, &mut |run| {
-                for (&leaf, path) in group.iter().zip(own.chunks_mut(size)) {
-                    run.copy_to_path(shape.n, leaf, path);
-                }
-            });
-        }
-    }
 }
 
 impl<B: AsRef<[u8]> + AsMut<[u8]> + Send> KeptTree<B> {

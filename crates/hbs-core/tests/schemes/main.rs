@@ -3,6 +3,7 @@
 mod lanes;
 mod stateless;
 mod stateless_cache;
+mod threads;
 mod verification;
 mod winternitz;
 mod xmss;

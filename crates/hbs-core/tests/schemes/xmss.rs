@@ -51,6 +51,26 @@ fn height_10_makes_exactly_1024_signatures() {
 pub type Small = XmssMt<Sha256, 24, 6, 3>;
 pub type Wide = XmssMt<Sha256, 24, 12, 2>;
 
+/// The signatures of a batch share their upper layers, which are then checked only once.
+#[test]
+fn a_batch_finds_each_bad_signature_among_those_of_the_same_trees() {
+    let (key, good) =
+        (secret::<Small>(Settings::new()).verifying_key(), all::<Small>(Settings::new(), 0..64));
+    for at in (0..Small::SIGNATURE_BYTES).step_by(97) {
+        // Neighbours are damaged alike, so that bad signatures are merged too.
+        let is_bad = |i: usize| (i / 2 + at).is_multiple_of(3);
+        let order = (0..96).map(|i| i * 37 % 64);
+        let damaged = |i: usize| {
+            let mut signature = good[i].clone();
+            signature[at] ^= u8::from(is_bad(i));
+            signature
+        };
+        let batch: Vec<_> = order.clone().map(damaged).collect();
+        let answers = key.verify_batch(batch.iter().map(|s| (b"m", &s[..])), &Options::new());
+        assert!(answers.iter().map(Result::is_err).eq(order.map(is_bad)), "byte {at}");
+    }
+}
+
 #[test]
 fn no_setting_changes_a_byte() {
     let expected = all::<Wide>(Settings::new(), 50..135);

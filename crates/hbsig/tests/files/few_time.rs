@@ -60,6 +60,51 @@ fn a_budget_runs_out_and_a_tree_is_built_once() {
     }
 }
 
+/// Their caches have 8 MiB, which is enough to be left in the file for one signature.
+const LARGE_TREES: [&str; 2] = ["HBSS-Multi-SHA256-m17-t1", "HBSS-Merkle-SHA256-m16"];
+
+#[test]
+fn a_large_cache_is_read_in_part_and_no_damage_to_it_changes_a_signature() {
+    for name in LARGE_TREES {
+        let key = Fixture::of(name, &Settings::new());
+        let path = key.path("a.key.cache");
+        let whole = fs::read(&path).unwrap();
+        let in_memory = secret(name, &Settings::new()).unwrap();
+        let in_memory = in_memory.into_signer_with(MemoryStore::new(0..1)).unwrap();
+        let expected = in_memory.sign(b"m", &Options::new()).unwrap();
+        assert!(key.sign_counting().unwrap() == (expected.clone(), 0));
+
+        // A signature that verifies needs no tag, so the tag is not read.
+        let damaged = |bytes: std::ops::Range<usize>| {
+            let mut file = whole.clone();
+            file[bytes].iter_mut().for_each(|byte| *byte ^= 1);
+            fs::write(&path, file).unwrap();
+        };
+        damaged(HEADER..HEADER + 1);
+        assert!(key.sign_counting().unwrap() == (expected.clone(), 0));
+
+        // The root is found wrong when the signer is made, and the floor when it signs.
+        for bytes in [HEADER + 32..HEADER + 33, whole.len() / 2..whole.len() - 4] {
+            damaged(bytes);
+            assert!(key.sign_counting().unwrap() == (expected.clone(), 1));
+            assert!(fs::read(&path).unwrap() == whole);
+        }
+
+        // A signer that goes on loads the cache, and one whose file is cut builds it.
+        for is_cut in [false, true] {
+            let settings = Settings::new().progress(move |_, _| assert!(is_cut));
+            let signer =
+                KeyFile::open(key.path("a.key"), &settings).unwrap().into_signer().unwrap();
+            if is_cut {
+                fs::write(&path, &whole[..1000]).unwrap();
+            }
+            (0..3).for_each(|_| assert!(signer.sign(b"m", &Options::new()).unwrap() == expected));
+            assert!(fs::read(&path).unwrap() == whole);
+        }
+        assert_eq!(key.open("a.key").usage().unwrap().unwrap().used, 10);
+    }
+}
+
 #[test]
 fn an_insecure_set_must_be_allowed_and_is_only_counted() {
     let lax = Settings::new().limits(Limits::new().allow_insecure());

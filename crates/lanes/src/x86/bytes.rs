@@ -40,8 +40,25 @@ impl<T: HasAvx512> Pack<Ymm> for Zmm<T> {
     /// join it with a neighbour.
     #[inline(always)]
     fn unpack(self, mut store: impl FnMut(usize, Ymm)) {
-        unroll!(i in 2 => { store(i, self.plane(i)) });
+        unroll!(i in 2 => { store(i, Pack::<Ymm>::plane(self, i)) });
         compiler_fence(Ordering::SeqCst);
+    }
+}
+
+impl<T: HasAvx512> Pack<Xmm> for Zmm<T> {
+    #[inline(always)]
+    fn pack(token: T, plane: impl Fn(usize) -> Xmm) -> Self {
+        let [a, b, c, d] = [plane(0).0, plane(1).0, plane(2).0, plane(3).0];
+        simd!(token, {
+            let (low, high) = (_mm256_set_m128i(b, a), _mm256_set_m128i(d, c));
+            _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+        })
+    }
+
+    #[inline(always)]
+    fn plane(self, i: usize) -> Xmm {
+        // SAFETY: both types are 64 plain bytes, and the AVX-512 backend includes that of `Avx2`.
+        unsafe { core::mem::transmute::<__m512i, [Xmm; 4]>(self.0)[i] }
     }
 }
 

@@ -54,6 +54,12 @@ implies!(HasSse41: Avx2 ShaNi AesNi Vaes Avx512 Avx512Vaes Avx512Gfni);
 implies!(HasAvx2: Avx2 AesNi Vaes Avx512 Avx512Vaes Avx512Gfni);
 implies!(HasAvx512: Avx512 Avx512Vaes Avx512Gfni);
 
+/// The processor's time-stamp counter.
+pub fn ticks() -> u64 {
+    // SAFETY: every x86-64 processor has the instruction, and it touches no memory.
+    unsafe { core::arch::x86_64::_rdtsc() }
+}
+
 pub(crate) fn present() -> u8 {
     cpufeatures::new!(avx2, "sse4.1", "avx", "avx2", "bmi1", "bmi2");
     cpufeatures::new!(avx512, "fma", "avx512f", "avx512bw", "avx512dq", "avx512vl");

@@ -17,6 +17,7 @@ macro_rules! vector {
         shr: $shr32:ident $shr64:ident,
         shuffle: $shuffle:ident $low32:ident $high32:ident $low64:ident $high64:ident,
         rotate_bytes_by_shuffle: $by_shuffle:literal
+        $(, three_inputs: $ternary:ident)?
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
@@ -97,6 +98,14 @@ macro_rules! vector {
             fn swap_bytes<const E: usize>(self) -> Self {
                 self.permute(pattern::reverse(E))
             }
+
+            $(
+                /// The compiler fuses two logical operations into one, and never three.
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn majority(self, b: Self, c: Self) -> Self {
+                    simd!(self.1, $ternary::<0xe8>(self.0, b.0, c.0))
+                }
+            )?
         }
 
         impl<T: $bound> Shuffle for $name<T> {
@@ -153,5 +162,6 @@ vector! {
     shr: _mm512_srl_epi32 _mm512_srl_epi64,
     shuffle: _mm512_shuffle_epi8
         _mm512_unpacklo_epi32 _mm512_unpackhi_epi32 _mm512_unpacklo_epi64 _mm512_unpackhi_epi64,
-    rotate_bytes_by_shuffle: false
+    rotate_bytes_by_shuffle: false,
+    three_inputs: _mm512_ternarylogic_epi32
 }

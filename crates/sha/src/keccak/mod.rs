@@ -18,6 +18,7 @@ impl<W: Word> Form<25> for Integers<W> {
         state[0].token().run(
             #[inline(always)]
             || {
+                hbs_lanes::align_spills::<W>();
                 let mut a = *state;
                 for [first, second] in RC.as_chunks().0 {
                     a = round(&round(&a, *first), *second);

@@ -36,6 +36,7 @@ where
         token.run(
             #[inline(always)]
             || {
+                hbs_lanes::align_spills::<R>();
                 let mut sums = [[R::zero(token); 4]; 5];
                 for x in 0..5 {
                     sums[x] =

@@ -3,23 +3,46 @@
 mod library;
 mod native;
 mod padding;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod race;
 mod sliced;
 
-use hbs_lanes::{Cpu, Family, Lanes, Portable, Scalar32, Scalar64, Secrecy, Visitor, dispatch};
+use hbs_lanes::{
+    Cpu, Family, Lanes, Portable, Scalar32, Scalar64, Secrecy, Visitor, dispatch, on_x86,
+};
 
 use sliced::Sliced;
 #[allow(unused_imports, reason = "only targets with SIMD have these kernels")]
 use {library::Library, native::Native};
 
+/// One register of AVX-512 waits on the latency of each round, and two side by side do not. A signer
+/// fills both, but a verifier would leave half their lanes idle.
+#[allow(dead_code, reason = "only x86 has these registers")]
+fn has_work_for_two_streams(secrecy: Secrecy) -> bool {
+    secrecy == Secrecy::Secret
+}
+
 /// The kernels of SHA-256.
 pub struct Sha256;
 
 impl Family for Sha256 {
-    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+    fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+        on_x86! {
+            use hbs_lanes::{Token, x86::{Avx512, ShaNi, Xmm, Zmm}};
+            match (Avx512::new(cpu), ShaNi::new(cpu)) {
+                (Some(token), _) if has_work_for_two_streams(secrecy) => {
+                    return visitor.visit(Sliced::<Lanes<[Zmm; 2], 4>>(token));
+                }
+                (None, Some(token)) if race::native_wins(cpu) => {
+                    return visitor.visit(Native::<Xmm<ShaNi>, 8>(token));
+                }
+                _ => {}
+            }
+        }
+        let _ = secrecy;
         dispatch!(cpu, visitor, {
             x86: [
                 Avx512 => |t| Sliced::<Lanes<Zmm, 4>>(t),
-                ShaNi => |t| Native::<Xmm<ShaNi>, 8>(t),
                 Avx2 => |t| Sliced::<Lanes<Ymm, 4>>(t),
             ],
             arm: [
@@ -43,7 +66,14 @@ impl Family for Sha256 {
 pub struct Sha512;
 
 impl Family for Sha512 {
-    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+    fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+        on_x86! {
+            use hbs_lanes::{Token, x86::{Avx512, Zmm}};
+            if let Some(token) = Avx512::new(cpu).filter(|_| has_work_for_two_streams(secrecy)) {
+                return visitor.visit(Sliced::<Lanes<[Zmm; 2], 8>>(token));
+            }
+        }
+        let _ = secrecy;
         dispatch!(cpu, visitor, {
             x86: [Avx512 => |t| Sliced::<Lanes<Zmm, 8>>(t), Avx2 => |t| Sliced::<Lanes<Ymm, 8>>(t)],
             arm: [NeonSha3 => |_| Library],

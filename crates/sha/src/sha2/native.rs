@@ -33,21 +33,21 @@ impl<R: Sha256Rounds, const K: usize> Native<R, K> {
     ) {
         let mut v = [[R::zero(self.0); 2]; S];
         let mut w = [[R::zero(self.0); 4]; S];
-        for s in 0..S {
+        unroll!(s below S => {
             v[s] = [state[0].0[first + s], state[1].0[first + s]];
             unroll!(i in 4 => { w[s][i] = block[i].0[first + s].swap_bytes::<4>() });
-        }
+        });
         unroll!(i in 16 => {
             let constants = self.four_words(&K256[4 * i..]);
-            for s in 0..S {
+            unroll!(s below S => {
                 let [a, b, c, d] = w[s];
                 v[s] = R::rounds(v[s], a.add::<4>(constants));
                 w[s] = [b, c, d, if i < 12 { R::schedule(w[s]) } else { a }];
-            }
+            });
         });
-        for s in 0..S {
+        unroll!(s below S => {
             unroll!(i in 2 => { state[i].0[first + s] = state[i].0[first + s].add::<4>(v[s][i]) });
-        }
+        });
     }
 
     /// Compresses every lane with no loop, so that nothing need go through memory.
@@ -77,7 +77,7 @@ impl<R: Sha256Rounds, const K: usize> LaneHash for Native<R, K> {
     type Block = [Self::Word; 4];
     const BLOCK: usize = 64;
     const OUTPUT: usize = 32;
-    const INLINES: bool = K > 1;
+    const INLINED_BLOCKS: usize = if K > 1 { 3 } else { 0 };
 
     #[inline(always)]
     fn token(&self) -> R::Token {
@@ -113,7 +113,7 @@ impl<R: Sha256Rounds, const K: usize> LaneHash for Native<R, K> {
     }
 
     #[inline(always)]
-    fn finish_inline(
+    fn finish_inline<const TWO_BLOCKS: bool>(
         &self,
         mut input: ShortInput<Self>,
         total: usize,
@@ -121,9 +121,9 @@ impl<R: Sha256Rounds, const K: usize> LaneHash for Native<R, K> {
         digest: &mut [Self::Word],
         len: usize,
     ) {
-        let has_second = pad_short(&mut input, total, fill);
+        pad_short::<_, TWO_BLOCKS>(&mut input, total, fill);
         self.all_pairs(&mut input.state, &input.blocks[0]);
-        if has_second {
+        if TWO_BLOCKS {
             self.all_pairs(&mut input.state, &input.blocks[1]);
         }
         Self::write_digest(input.state, digest, len);

@@ -19,12 +19,15 @@ pub fn write_digest<W: Word>(state: &[W; 8], digest: &mut [W], len: usize) {
     }
 }
 
-/// `pad` for messages of `total` bytes, whose last `fill` are in `input`. Returns whether the
-/// second block is used.
+/// `pad` for messages of `total` bytes, whose last `fill` are in `input`.
 #[inline(always)]
-pub fn pad_short<H: LaneHash>(input: &mut ShortInput<H>, total: usize, fill: usize) -> bool {
-    let end = (fill + 1 + H::BLOCK / 8).next_multiple_of(H::BLOCK);
+pub fn pad_short<H: LaneHash, const TWO_BLOCKS: bool>(
+    input: &mut ShortInput<H>,
+    total: usize,
+    fill: usize,
+) {
+    assert!(TWO_BLOCKS == ShortInput::<H>::needs_two_blocks(fill));
+    let end = if TWO_BLOCKS { 2 * H::BLOCK } else { H::BLOCK };
     input.put_bytes(fill, &[0x80]);
     input.put_bytes(end - 4, &(8 * total as u32).to_be_bytes());
-    end > H::BLOCK
 }

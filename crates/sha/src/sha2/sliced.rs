@@ -1,6 +1,6 @@
 //! The rounds in plain operations, with a message in each element of a register.
 
-use hbs_lanes::{Absorber, LaneHash, ShortInput, Token, Word, unroll};
+use hbs_lanes::{Absorber, LaneHash, ShortInput, Token, Word, align_spills, unroll};
 
 use super::padding::{pad, pad_short, write_digest};
 use crate::constants::{IV, K256, K512};
@@ -33,7 +33,7 @@ impl<W: Word> Sliced<W> {
     fn round([a, b, c, d, e, f, g, h]: [W; 8], w: W, t: usize) -> [W; 8] {
         let k = if W::BYTES == 4 { K256[t].into() } else { K512[t].into() };
         let t1 = h + (w + W::splat(w.token(), k)) + (g ^ (e & (f ^ g))) + Self::big_sigma(1, e);
-        let t2 = Self::big_sigma(0, a) + (b ^ ((a ^ b) & (b ^ c)));
+        let t2 = Self::big_sigma(0, a) + a.majority(b, c);
         [t1 + t2, a, b, c, d + t1, e, f, g]
     }
 
@@ -64,6 +64,7 @@ impl<W: Word> Sliced<W> {
     /// knows some gains from having the first 32 rounds outside the loop.
     #[inline(always)]
     fn absorb<const PEELED: bool>(state: &mut [W; 8], mut w: [W; 16]) {
+        align_spills::<W>();
         let mut v = Self::first_rounds(*state, &mut w);
         if PEELED {
             v = Self::later_rounds(v, &mut w, 1);
@@ -82,7 +83,7 @@ impl<W: Word> LaneHash for Sliced<W> {
     const BLOCK: usize = 16 * W::BYTES;
     const OUTPUT: usize = 8 * W::BYTES;
     // One lane is for small devices, whose code must stay short.
-    const INLINES: bool = W::BYTES == 4 && W::LANES > 1;
+    const INLINED_BLOCKS: usize = (W::BYTES == 4 && W::LANES > 1) as usize;
 
     #[inline(always)]
     fn token(&self) -> W::Token {
@@ -113,7 +114,7 @@ impl<W: Word> LaneHash for Sliced<W> {
     }
 
     #[inline(always)]
-    fn finish_inline(
+    fn finish_inline<const TWO_BLOCKS: bool>(
         &self,
         mut input: ShortInput<Self>,
         total: usize,
@@ -121,9 +122,9 @@ impl<W: Word> LaneHash for Sliced<W> {
         digest: &mut [W],
         len: usize,
     ) {
-        let has_second = pad_short(&mut input, total, fill);
+        pad_short::<_, TWO_BLOCKS>(&mut input, total, fill);
         Self::absorb::<true>(&mut input.state, input.blocks[0]);
-        if has_second {
+        if TWO_BLOCKS {
             Self::absorb::<true>(&mut input.state, input.blocks[1]);
         }
         write_digest(&input.state, digest, len);

@@ -1,4 +1,4 @@
-//! A raw public key, which may be a table too large to load.
+//! Bytes of a key that may be too many to load: a table, or the top of a tree.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -10,7 +10,7 @@ use hbss::ReadAt;
 use crate::error::Error;
 use crate::fingerprint::Sink;
 
-/// A raw public key, in memory or left in its file.
+/// Bytes in memory, or left in their file.
 #[derive(Clone)]
 pub(super) enum KeyBytes {
     Memory(Arc<Vec<u8>>),

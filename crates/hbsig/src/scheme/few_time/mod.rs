@@ -1,6 +1,7 @@
-//! HBSS, whose keys wear out and so are counted as stateful ones are. Two of its files can be too
-//! large to load: the table and the chain.
+//! HBSS, whose keys wear out and so are counted as stateful ones are. Three of its files can be too
+//! large to load: the table, the chain and the cache.
 
+mod cache;
 mod chain;
 mod key_bytes;
 mod lengths;

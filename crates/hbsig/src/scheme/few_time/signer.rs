@@ -1,9 +1,10 @@
-//! The two ways in which an HBSS key counts, and its cache on disk.
+//! The two ways in which an HBSS key counts.
 
 use hbs_core::internal::{Counter, Lock};
 use hbs_core::{Message, Options};
 use hbss::dynamic::{self, Auditor, BudgetedSigner, ExtendingSigner, LinkStore};
 
+use super::cache::Cache;
 use super::chain::{ChainFile, OwnLinks};
 use super::lengths::budget;
 use crate::cache::CacheFile;
@@ -33,30 +34,19 @@ impl Parts {
         Ok(())
     }
 
+    /// Has the key sign from `cache` without loading it, if it can.
+    fn read_from(&mut self, cache: &Cache, settings: &Settings) -> bool {
+        let (Some(public), Some(nodes)) = (&self.tree_public_key, cache.in_file(settings)) else {
+            return false;
+        };
+        // The root follows PK.seed.
+        self.key.read_cache_from(Box::new(nodes), &public[public.len() / 2..])
+    }
+
     /// The checkpoints of a chain variant are secret, so they are made anew and never stored.
     fn cache(&self, file: CacheFile) -> Option<Cache> {
         let nodes = self.key.params().cache_bytes();
         self.tree_public_key.is_some().then_some(Cache { file, nodes })
-    }
-}
-
-/// The top of one epoch's tree, and then the epoch, so that the nodes need not be copied.
-pub(super) struct Cache {
-    file: CacheFile,
-    /// The size of the nodes.
-    nodes: u64,
-}
-
-impl Cache {
-    fn load(&self) -> Option<(u32, Vec<u8>)> {
-        let mut nodes = self.file.load(self.nodes + 4)?;
-        let epoch = u32::from_be_bytes(*nodes.last_chunk()?);
-        nodes.truncate(nodes.len() - 4);
-        Some((epoch, nodes))
-    }
-
-    fn save(&self, epoch: u32, nodes: &[u8]) {
-        _ = self.file.save(&[nodes, &epoch.to_be_bytes()]);
     }
 }
 
@@ -81,10 +71,12 @@ impl Signer {
     ) -> Result<Self, Error> {
         let is_spent = files.as_ref().is_some_and(|files| files.next == Next::Spent);
         let cache = files.and_then(|files| parts.cache(files.cache));
-        match cache.as_ref().and_then(Cache::load) {
-            Some((0, nodes)) => parts.key.import_cache(nodes)?,
-            _ if is_spent => {}
-            _ => parts.prepare(cache.as_ref(), settings)?,
+        if !cache.as_ref().is_some_and(|cache| parts.read_from(cache, settings)) {
+            match cache.as_ref().and_then(Cache::load) {
+                Some((0, nodes)) => parts.key.import_cache(nodes)?,
+                _ if is_spent => {}
+                _ => parts.prepare(cache.as_ref(), settings)?,
+            }
         }
         let budget = budget(parts.key.params());
         let signer = BudgetedSigner::with_budget(parts.key, parts.store, budget)?;

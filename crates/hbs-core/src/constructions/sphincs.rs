@@ -2,10 +2,14 @@
 
 use core::marker::PhantomData;
 
-use hbs_lanes::{Absorber, Family, LaneHash, Midstate, Token, Word, Words, load_lane};
+use hbs_lanes::{
+    Absorber, Family, LaneHash, Midstate, ShortInput, Token, Word, Words, load_lane, splat_bytes,
+};
 
 use super::formats::{Format, Seed};
-use super::lane_form::{PositionWords, Value, count_up, site_words, store_values};
+use super::lane_form::{
+    ChainStep, PositionWords, Value, chain_inline, count_up, site_words, store_values,
+};
 use super::masks::{Masks, Prefix};
 use super::setup::{Construction, Kernels, schedule};
 use crate::address::{Position, Site};
@@ -113,6 +117,10 @@ impl<H: LaneHash, F: Format, const N: usize> Prefix for Tweaked<'_, H, F, N> {
     const BYTES: usize = (if Self::PADDED { N } else { Self::SEEDED }) + F::SITE + F::POSITION;
 }
 
+impl<H: LaneHash, F: Format, const N: usize> ChainStep for Tweaked<'_, H, F, N> {
+    const ADDRESSED: usize = Self::LOCATED + F::POSITION;
+}
+
 impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
     const PADDED: bool = matches!(F::SEED, Seed::Padded);
     /// The bytes of an input up to the end of the seed, the site and the position.
@@ -122,7 +130,6 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
         Seed::Absent => 0,
     };
     const LOCATED: usize = Self::SEEDED + F::SITE;
-    const ADDRESSED: usize = Self::LOCATED + F::POSITION;
 
     /// Whether PK.seed fills a block, so that keeping the state after it spares a compression.
     const KEEPS_SEED: bool = Self::SEEDED >= H::BLOCK;
@@ -220,6 +227,27 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
         let len = Self::ADDRESSED + count * N;
         H::finish(Absorber::resume(&self.hash, &mut self.work, len as u64), self.value.as_mut(), N);
     }
+
+    /// Takes `value` through `steps` calls of F without masks, after `site` and from `position` on.
+    /// The rounds are inside the loop, so the kernel must have `INLINED_BLOCKS`.
+    #[inline(never)]
+    fn chain_inline(
+        hash: &H,
+        site: &Midstate<H>,
+        position: &PositionWords<H>,
+        value: &mut Value<H>,
+        steps: usize,
+    ) {
+        hash.token().run(
+            #[inline(always)]
+            move || {
+                let located = Self::LOCATED % H::BLOCK;
+                let mut address = ShortInput::after(hash, site, located);
+                address.put(located, position, F::POSITION);
+                chain_inline::<H, Self, N>(hash, address, value, steps);
+            },
+        );
+    }
 }
 
 /// PRF and F. It borrows its parts: moving them here would take their size in stack again.
@@ -270,6 +298,14 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
                 for (lane, position) in positions.iter().take(H::Word::LANES).enumerate() {
                     tweaked.aim(lane, *position);
                 }
+                if const { H::INLINED_BLOCKS > 0 && !F::EARLY_PRF } {
+                    let Tweaked { hash, position, value, .. } = tweaked;
+                    for i in 0..N.div_ceil(H::Word::BYTES) {
+                        value.as_mut()[i] = splat_bytes(hash.token(), seed, i);
+                    }
+                    let site = &*self.secret_site;
+                    return Tweaked::<H, F, N>::chain_inline(hash, site, position, value, 1);
+                }
                 let len = if F::EARLY_PRF { N + F::SITE } else { Tweaked::<H, F, N>::LOCATED };
                 let mut input =
                     Absorber::fork(&tweaked.hash, self.secret_site, len, &mut tweaked.work);
@@ -292,11 +328,16 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
         tweaked.hash.token().run(
             #[inline(always)]
             move || {
+                if const { H::INLINED_BLOCKS > 0 } && tweaked.robust.is_none() {
+                    let Tweaked { hash, site, position, value, .. } = tweaked;
+                    Tweaked::<H, F, N>::chain_inline(hash, site, position, value, steps);
+                    return count_up(position, F::POSITION - 1, steps);
+                }
                 for _ in 0..steps {
                     tweaked.begin();
                     tweaked.absorb(0, None);
                     tweaked.finish(1);
-                    count_up(tweaked.position.as_mut(), F::POSITION - 1);
+                    count_up(tweaked.position.as_mut(), F::POSITION - 1, 1);
                 }
             },
         );

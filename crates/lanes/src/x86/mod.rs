@@ -15,8 +15,9 @@ token! {
     Avx2: Avx2 => "avx2,bmi1,bmi2"
 }
 token! {
-    /// SHA-NI has no VEX form, and mixing it with wide registers stalls, so AVX stays off.
-    ShaNi: Avx2 + Sha2 => "sha,sse4.1"
+    /// SHA-NI, with AVX for its three operands. SHA-NI has no VEX form, and on Intel it stalls while
+    /// a wide register is in use, so no function may have both. CI checks the disassembly for that.
+    ShaNi: Avx2 + Sha2 => "sha,avx"
 }
 token! {
     /// AES on 16 bytes.
@@ -52,6 +53,12 @@ macro_rules! implies {
 implies!(HasSse41: Avx2 ShaNi AesNi Vaes Avx512 Avx512Vaes Avx512Gfni);
 implies!(HasAvx2: Avx2 AesNi Vaes Avx512 Avx512Vaes Avx512Gfni);
 implies!(HasAvx512: Avx512 Avx512Vaes Avx512Gfni);
+
+/// The processor's time-stamp counter.
+pub fn ticks() -> u64 {
+    // SAFETY: every x86-64 processor has the instruction, and it touches no memory.
+    unsafe { core::arch::x86_64::_rdtsc() }
+}
 
 pub(crate) fn present() -> u8 {
     cpufeatures::new!(avx2, "sse4.1", "avx", "avx2", "bmi1", "bmi2");

@@ -34,13 +34,13 @@ impl<W: Word> Form<5> for Integers<W> {
             #[inline(always)]
             || {
                 let mut x = *state;
-                unroll!(r in [0 1 2 3 4 5 6 7 8 9 10 11] => {
-                    x[2] ^= W::splat(token, CONSTANTS[r].into());
+                for &constant in &CONSTANTS {
+                    x[2] ^= W::splat(token, constant.into());
                     x = substitute(x);
                     unroll!(i in 5 => {
                         x[i] = x[i] ^ x[i].rotr(ROTATIONS[i][0]) ^ x[i].rotr(ROTATIONS[i][1]);
                     });
-                });
+                }
                 *state = x;
             },
         );

@@ -14,7 +14,7 @@ use hbs_lanes::{Backend, Cpu, Family, LaneHash, Midstate, Secrecy, Visitor, Word
 use hbs_lea::{Lea128, Lea192, Lea256};
 use hbs_tandem_dm::TandemDm;
 use hbs_tandem_dm::kernels::{Fixed, IV_X};
-use hbsig::Compute;
+use hbsig::{Compute, Set};
 
 fn backends() -> impl Iterator<Item = Cpu> {
     Backend::ALL.iter().filter_map(|&backend| Cpu::of(backend))
@@ -139,8 +139,11 @@ fn operations(
 
 fn schemes(c: &mut Criterion) {
     // Taller trees and longer tables take minutes for each key.
-    let tall = ["_16_", "_20_", "_40/2_", "_60/3_", "m29", "m31"];
-    for set in hbsig::Set::all().filter(|set| !tall.iter().any(|part| set.name().contains(part))) {
+    let tall = ["_16_", "_20_", "_40/2_", "_60/3_", "_H15_", "m29", "m31"];
+    let is_tall =
+        |set: &Set| set.slow_work().is_some() || tall.iter().any(|part| set.name().contains(part));
+    let stack = "HSS-SHA256_M32_H10_W4+H10_W4".parse().expect("a valid name");
+    for set in Set::all().filter(|set| !is_tall(set)).chain([stack]) {
         let set = set.name();
         for cpu in backends() {
             let make = || Box::new(ours::Named::new(set, Compute::new().on(cpu).one_thread())) as _;

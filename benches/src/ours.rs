@@ -38,7 +38,7 @@ impl Named {
 
 impl Subject for Named {
     fn keygen(&mut self) {
-        *self = Self::of(self.public.set().clone(), self.compute);
+        *self = Self::of(self.signer.set().clone(), self.compute);
     }
 
     fn remaining(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! Other Rust libraries. Each function gives `None` for a set that is not compared.
 
 use pqcrypto_traits::sign::DetachedSignature;
-use purecrypto::{slhdsa, xmss};
+use purecrypto::{lms, slhdsa, xmss};
 
 use crate::{SEED, Subject};
 
@@ -57,6 +57,44 @@ impl Subject for PureXmss {
     }
 }
 
+struct PureLms(lms::LmsPrivateKey, lms::LmsPublicKey);
+
+impl PureLms {
+    fn new(width: lms::LmotsType) -> Self {
+        let secret =
+            lms::LmsPrivateKey::from_seed(lms::LmsType::Sha256M32H10, width, &[1; 16], &[2; 32]);
+        let public = secret.public_key();
+        Self(secret, public)
+    }
+}
+
+/// That crate draws C at random. This gives it bytes at no cost, so that only its hashes are timed.
+struct Constant;
+
+impl purecrypto::rng::RngCore for Constant {
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        bytes.fill(1);
+    }
+}
+
+impl Subject for PureLms {
+    fn keygen(&mut self) {
+        *self = Self::new(self.0.ots_type());
+    }
+
+    fn remaining(&self) -> u64 {
+        self.0.remaining()
+    }
+
+    fn sign(&mut self, message: &[u8]) -> Vec<u8> {
+        self.0.sign(&mut Constant, message).expect("an index is left")
+    }
+
+    fn verify(&self, message: &[u8], signature: &[u8]) -> bool {
+        self.1.verify(message, signature)
+    }
+}
+
 /// The crate `purecrypto`.
 pub fn purecrypto(name: &str) -> Option<Box<dyn Subject>> {
     use slhdsa::ParamSet::*;
@@ -67,6 +105,12 @@ pub fn purecrypto(name: &str) -> Option<Box<dyn Subject>> {
         "SLH-DSA-SHAKE-128s" => (Shake_128s, 16),
         "SLH-DSA-SHAKE-128f" => (Shake_128f, 16),
         "XMSS-SHA2_10_256" => return Some(Box::new(PureXmss::new())),
+        "LMS-SHA256_M32_H10_W4" => {
+            return Some(Box::new(PureLms::new(lms::LmotsType::Sha256N32W4)));
+        }
+        "LMS-SHA256_M32_H10_W8" => {
+            return Some(Box::new(PureLms::new(lms::LmotsType::Sha256N32W8)));
+        }
         _ => return None,
     };
     Some(Box::new(PureSlhDsa::new(set, n)))

@@ -1,7 +1,7 @@
 //! Caches: a file without its MAC changes no signature, and no body, even with one, is a panic.
 
 use arbitrary::{Result, Unstructured};
-use hbs_core::internal::XmssSecret;
+use hbs_core::internal::StatefulSecret;
 use hbs_core::state::hazmat::MemoryStore;
 use hbs_core::xmss::{Settings, XmssMt, XmssSet};
 use hbs_core::{Options, ParameterSet};
@@ -26,7 +26,7 @@ struct Genuine {
 thread_local! {
     static GENUINE: Genuine = {
         let folder = Folder::with_key(HBSS, &settings());
-        let xmss = XmssSecret::derive(Xmss::SCHEME, &[1; 72], Settings::new(), &mut |_| {});
+        let xmss = StatefulSecret::derive(Xmss::SCHEME, &[1; 72], Settings::new(), &mut |_| {});
         Genuine {
             secret: [HBSS.as_bytes(), secret_key(HBSS).as_bytes()].concat(),
             signature: folder.sign().expect("a signature"),
@@ -52,7 +52,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 /// Signs twice from `index`, after loading `cache`, and gives the cache as it then is.
 fn xmss(key: &[u8], [budget, index]: [u8; 2], cache: Option<&[u8]>) -> Option<Vec<u8>> {
     let settings = Settings::new().memory_budget(128 * usize::from(budget)).work_ahead(true);
-    let mut key = XmssSecret::load(Xmss::SCHEME, key, settings).expect("a key");
+    let mut key = StatefulSecret::load(Xmss::SCHEME, key, settings).expect("a key");
     cache.map_or(Ok(()), |cache| key.import_cache(cache)).ok()?;
     let signer = key.into_signer(MemoryStore::new(index.into()..Xmss::CAPACITY));
     signer.leaves_to_warm_up(index.into()).expect("no thread has panicked");

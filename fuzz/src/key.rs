@@ -32,6 +32,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "Ascon-Sign-128f-simple",
         "XMSSMT-SHA2_20/4_192",
         "K-XMSSMT-LSH_20/4_256",
+        "LMS-SHAKE_M24_H5_W2",
+        "HSS-SHA256_M32_H5_W1+H5_W4",
         "HBSS-SHA256-m2-k3",
         "HBSS-Multi-SHA256-m10",
     ];
@@ -44,6 +46,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
                 .flat_map(|form| public.encode(form)),
         );
         files.extend(public.encode(Encoding::Der).map(|der| certificate(&der)));
+        files.extend(public.encode(Encoding::Raw).ok().filter(|_| key.set().family() == "LMS"));
         files.extend(encrypted(secret.as_bytes()));
         files.push(secret.as_bytes().to_vec());
     }

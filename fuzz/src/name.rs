@@ -5,7 +5,13 @@ use hbsig::Set;
 use hbsig::hbss::{Limits, Params};
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let extremes = ["hbss-chain-sha512-m31-k1024-s4294967296", "HBSS-Multi-SHA256-m1-k1-t2"];
+    let extremes = [
+        "hbss-chain-sha512-m31-k1024-s4294967296",
+        "HBSS-Multi-SHA256-m1-k1-t2",
+        "HSS-SHAKE_M24_H25_W1+H25_W8+H10_W2",
+        "hss-sha256_m32_h10_w4_l8",
+        "Ascon-Sign-128s-simple:h=20,d=2,a=15,k=10,lgw=4,q=20",
+    ];
     let named = Set::all().step_by(7).map(|set| set.to_string());
     named.chain(extremes.map(String::from)).map(String::into_bytes).collect()
 }
@@ -25,6 +31,6 @@ pub fn check(input: Unstructured<'_>) -> Result<bool> {
     };
     assert_eq!(set.name().parse().ok().as_ref(), Some(&set));
     assert!(set.signature_bytes() > 0 && set.public_key_bytes() > 0);
-    assert_eq!(set.is_stateful(), set.capacity().is_some());
+    assert_eq!(set.is_stateful(), set.capacity().is_some() || set.family() == "LMS");
     Ok(true)
 }

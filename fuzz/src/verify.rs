@@ -11,7 +11,7 @@ use crate::edits;
 use crate::files::{MESSAGE, secret_key};
 
 /// A set of each construction.
-const SETS: [&str; 28] = [
+const SETS: [&str; 33] = [
     "SLH-DSA-SHA2-128f",
     "SLH-DSA-SHA2-256f",
     "SLH-DSA-SHAKE-128f",
@@ -35,6 +35,11 @@ const SETS: [&str; 28] = [
     "K-XMSSMT-LSH_20/4_512",
     "K-XMSSMT-CHAM_40/8_256",
     "K-XMSSMT-LEA_20/4_256",
+    "LMS-SHA256_M32_H5_W1",
+    "LMS-SHAKE_M24_H5_W8",
+    "HSS-SHA256_M24_H5_W4+H5_W2+H5_W8",
+    "HSS-SHAKE_M32_H5_W2+H5_W4",
+    "SLH-DSA-SHA2-128f:h=6,d=2,a=7,k=30,lgw=3,q=6",
     "HBSS-SHA256-m10",
     "HBSS1D-SHA512-m11",
     "HBSS-Chain-SHA256-m10-s4",
@@ -71,6 +76,9 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     edits::apply(input, &mut [&mut signature, &mut message, &mut key])?;
 
     let Ok(public) = PublicKey::from_bytes(set, &key) else { return Ok(false) };
+    assert!(
+        Set::of_signature(&signature).is_none_or(|set| set.signature_bytes() == signature.len())
+    );
     let answer = public.verify(&message, &signature, &Options::new());
     assert!(answer.as_ref().err().is_none_or(hbsig::Error::is_invalid_signature));
     // A signature opens only some entries of a table, so a change to another goes unseen.

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use hbs_core::sphincs::{SigningKey, Sphincs, SphincsSet};
 use hbs_core::state::hazmat::MemoryStore;
-use hbs_core::xmss::{SecretKey, Settings, XmssMt, XmssSet};
-use hbs_core::{Compute, Cpu, Options, Pieces, plain};
+use hbs_core::xmss::{SecretKey, Settings, XmssMt};
+use hbs_core::{Compute, Cpu, Options, Pieces, StatefulSet, plain};
 use hbs_lanes::{classify, testing::test_bytes};
 use hbsig::hbss::{Limits, dynamic};
 use hbsig::{
-    ascon_sign, k_sphincs, k_xmss, kupyna_sphincs, slh_dsa, sphincs, streebog_sphincs, xmss,
+    ascon_sign, k_sphincs, k_xmss, kupyna_sphincs, lms, slh_dsa, sphincs, streebog_sphincs, xmss,
 };
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -51,7 +51,7 @@ fn on(cpu: Cpu) -> Compute {
     Compute::new().on(cpu).one_thread()
 }
 
-/// The first two thirds are secret.
+/// The first two thirds are secret. In LMS that takes in some of I, which a key then calls public.
 fn seed(len: usize) -> Vec<u8> {
     let mut seed = test_bytes(1, len);
     classify(&mut seed[..len / 3 * 2]);
@@ -78,7 +78,7 @@ fn stateless<P: SphincsSet>(compute: Compute) -> Result<()> {
     Ok(())
 }
 
-fn stateful<P: XmssSet>(compute: Compute) -> Result<()> {
+fn stateful<P: StatefulSet>(compute: Compute) -> Result<()> {
     let settings = Settings::new().compute(compute).work_ahead(true);
     let key = SecretKey::<P>::from_seed(&seed(P::SEED_BYTES), settings)?;
     key.into_signer(MemoryStore::new(1..2)).sign_with(message(), &Options::new())?;
@@ -124,6 +124,11 @@ fn families(cpu: Cpu) -> Result<()> {
         k_xmss::Lsh512 => [64],
         k_xmss::Cham => [32],
         k_xmss::Lea => [32],
+    }
+    type Stack<H, const N: usize> = lms::Hss<(lms::Lms<H, N, 5, 1>, lms::Lms<H, N, 5, 2>)>;
+    each! { stateful Stack:
+        lms::Sha256 => [24, 32],
+        lms::Shake256 => [24, 32],
     }
     for variant in ["HBSS", "HBSS1D", "HBSS-Chain", "HBSS-Merkle", "HBSS-Multi"] {
         for (hash, n) in [("SHA256", 32), ("SHA512", 64)] {

@@ -1,9 +1,11 @@
 //! Upkeep commands: `cargo xtask --help`.
 
+mod against;
 mod constant_time;
 mod interop;
 mod kat;
 mod limits;
+mod rsp;
 mod stack;
 mod vectors;
 
@@ -11,17 +13,30 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
+use hbsig::Set;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
     /// Check known answers on every kernel that this processor can run
     Kat {
-        /// Files or folders [default: vectors/]
+        /// Files or folders: our own form, ACVP's JSON or .rsp [default: vectors/]
         paths: Vec<PathBuf>,
-        /// Run the `s` sets and the slowest XMSS^MT sets on the best kernels only
+        /// The set of the .rsp files, which do not name it
+        #[arg(long)]
+        set: Option<Set>,
+        /// Run the slower sets on the best kernels only, and leave out keys of a billion hashes
         #[arg(long)]
         quick: bool,
+    },
+    /// Write the .rsp file of a stateless set to standard output, as NIST's generator would
+    Rsp {
+        /// The set
+        #[arg(long)]
+        set: Set,
+        /// How many cases to write
+        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u8).range(1..=100))]
+        count: u8,
     },
     /// Write vectors/ again from this code; run kat on outside vectors first
     Vectors {
@@ -30,7 +45,14 @@ enum Task {
         tall: bool,
     },
     /// Time this library and its peers in turns, and rewrite those parts of docs/performance.md
-    Compare,
+    Compare {
+        /// The commit to build beside this one and compare with
+        #[arg(long, value_name = "COMMIT", default_value = against::RELEASED)]
+        against: String,
+    },
+    /// Time the program on large files, many files and tall keys, and rewrite that part of
+    /// docs/performance.md
+    Jobs,
     /// Time threads, batches, caches, stores and HBSS, and rewrite that part of docs/performance.md
     Features,
     /// Time the sets of each paper's table, and rewrite docs/paper-tables.md
@@ -59,7 +81,7 @@ fn root() -> &'static Path {
 }
 
 /// The benchmarks are a package of their own, so that only they compile the peers.
-fn report(part: &str) -> anyhow::Result<bool> {
+fn report(part: &str, programs: &[PathBuf]) -> anyhow::Result<bool> {
     let mut cargo = std::process::Command::new(env!("CARGO"));
     cargo.args([
         "run",
@@ -71,16 +93,21 @@ fn report(part: &str) -> anyhow::Result<bool> {
         "--",
         part,
     ]);
-    Ok(cargo.current_dir(root()).status()?.success())
+    Ok(cargo.args(programs).current_dir(root()).status()?.success())
 }
 
 fn main() -> anyhow::Result<ExitCode> {
     let passed = match Task::parse() {
-        Task::Kat { paths, quick } => kat::run(paths, quick),
+        Task::Kat { paths, set, quick } => kat::run(paths, set.as_ref(), quick),
+        Task::Rsp { set, count } => rsp::print(&set, count).map(|()| true)?,
         Task::Vectors { tall } => vectors::run(tall).map(|()| true)?,
-        Task::Compare => report("compare")?,
-        Task::Features => report("features")?,
-        Task::Papers => report("papers")?,
+        Task::Compare { against } => {
+            let programs = [against::build_ours()?, against::build(&against)?];
+            report("compare", &[])? && report("against", &programs)?
+        }
+        Task::Jobs => report("jobs", &[against::build_ours()?])?,
+        Task::Features => report("features", &[])?,
+        Task::Papers => report("papers", &[])?,
         Task::Ct { inside } => constant_time::run(inside)?,
         Task::Stack => stack::run()?,
         Task::Limits { program } => limits::run(&program).map(|()| true)?,

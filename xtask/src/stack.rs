@@ -14,7 +14,7 @@ use hbs_lanes::{stack_position, testing::test_bytes};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Compute, Cpu, Options, SecretKey, Set, Settings};
 
-const SETS: [&str; 22] = [
+const SETS: [&str; 27] = [
     "SLH-DSA-SHA2-256f",
     "SPHINCS-SHAKE-256f-robust",
     "SPHINCS-Haraka-256f-robust",
@@ -32,6 +32,11 @@ const SETS: [&str; 22] = [
     "XMSSMT-SHAKE_20/4_512",
     "K-XMSS-LSH_10_512",
     "K-XMSSMT-LSH_20/4_512",
+    "LMS-SHA256_M32_H10_W1",
+    "HSS-SHA256_M24_H5_W8+H5_W4",
+    "HSS-SHAKE_M32_H5_W1+H5_W1",
+    "SLH-DSA-SHA2-256f:h=14,d=1,a=14,k=64,lgw=2,q=14",
+    "SLH-DSA-Streebog-256f:h=8,d=2,a=8,k=64,lgw=2,q=8",
     "HBSS-SHA512-m12-k1024",
     "HBSS1D-SHA512-m13-k1024",
     "HBSS-Chain-SHA512-m12-k1024-s4",
@@ -83,9 +88,10 @@ pub fn run() -> Result<bool> {
 /// The depth of making a key, signing and verifying; the residue; and the words of seeds in it.
 fn measure(set: &Set, cpu: Cpu) -> Result<[usize; 3]> {
     let settings = Settings::new().compute(Compute::new().on(cpu).one_thread());
-    let (secret_bytes, options) = (set.seed_bytes() / 3 * 2, Options::new().deterministic());
+    let public_bytes = if set.family() == "LMS" { 16 } else { set.seed_bytes() / 3 };
+    let (secret_bytes, options) = (set.seed_bytes() - public_bytes, Options::new().deterministic());
     let sign = |number| {
-        let seed = [test_bytes(number, secret_bytes), test_bytes(0, secret_bytes / 2)].concat();
+        let seed = [test_bytes(number, secret_bytes), test_bytes(0, public_bytes)].concat();
         let (signed, stack) = watch(|| -> Result<_> {
             let key = SecretKey::from_seed(set, &seed, &settings)?;
             let public = key.public_key()?;

@@ -30,12 +30,12 @@ pub struct Program {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Limits on HBSS sets")]
+#[command(next_help_heading = "Limits on sets")]
 pub struct Limits {
-    /// Refuse a set that needs more memory
+    /// Refuse an HBSS set that needs more memory
     #[arg(long, global = true, value_name = "SIZE", default_value = "1GiB")]
     pub max_memory: ByteSize,
-    /// Refuse a set that needs more disk space
+    /// Refuse an HBSS set that needs more disk space
     #[arg(long, global = true, value_name = "SIZE", default_value = "4GiB")]
     pub max_disk: ByteSize,
     /// Accept a set that is too small to be secure
@@ -103,7 +103,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct List {
-    /// Part of a name or family, in any case; * matches anything
+    /// Part of a name or family, in any case; * matches anything. Or the whole name of a set that is
+    /// not listed, such as HSS-SHA256_M32_H10_W4+H10_W4 or SLH-DSA-SHA2-128s:h=20,d=2,q=20
     pub pattern: Option<String>,
     /// Write JSON
     #[arg(long)]
@@ -213,6 +214,9 @@ pub struct Sign {
     /// Use no randomness, so that a file always gets the same signature
     #[arg(long)]
     pub deterministic: bool,
+    /// Write the signature of one LMS tree without its first four bytes, as OpenSSL takes it
+    #[arg(long)]
+    pub bare: bool,
     /// Take up to N indices of a stateful key with each write of its state; a crash loses them
     #[arg(long, value_name = "N")]
     pub reserve: Option<NonZero<u64>>,
@@ -345,6 +349,8 @@ pub enum Form {
     Hex,
     /// The PEM that Botan reads, for a standard XMSS set
     Botan,
+    /// The key of one LMS tree without its first four bytes, as OpenSSL 3.6 reads it
+    Bare,
 }
 
 #[derive(Args)]

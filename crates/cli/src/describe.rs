@@ -1,19 +1,18 @@
-//! `list` and `inspect`.
+//! `inspect`.
 
 use anyhow::{Result, ensure};
-use hbsig::conceal::unless_key;
 use hbsig::{Encoding, KeyFile, PublicKey, Set, Settings};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::args::{Inspect, List};
+use crate::args::Inspect;
 use crate::input::open_key_file;
 use crate::machine::check_randomness;
 use crate::output::{print_json, print_table, show};
 use crate::passphrase::unlock;
 use crate::signature_file::{disguise, has_signature_name, sets_with_length};
 
-fn fields(set: &Set) -> Map<String, Value> {
+pub fn fields(set: &Set) -> Map<String, Value> {
     let fields = [
         ("set", json!(set.name())),
         ("family", json!(set.family())),
@@ -21,45 +20,13 @@ fn fields(set: &Set) -> Map<String, Value> {
         ("public_key_bytes", json!(set.public_key_bytes())),
         ("signature_bytes", json!(set.signature_bytes())),
         ("capacity", json!(set.capacity())),
+        ("signature_limit", json!(set.signature_limit())),
         ("takes_context", json!(set.takes_context())),
         ("standing", json!(set.standing().to_string())),
         ("strength_bits", json!(set.strength())),
         ("warning", json!(set.warning())),
     ];
     fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
-}
-
-/// The sets with `pattern` in their name or family, or else the unlisted set that it names.
-pub fn matching(pattern: &str) -> Vec<Set> {
-    let wanted = wildmatch::WildMatch::new_case_insensitive(&format!("*{pattern}*"));
-    let matches = |set: &Set| wanted.matches(set.name()) || wanted.matches(set.family());
-    let mut sets: Vec<_> = Set::all().filter(matches).collect();
-    if sets.is_empty() {
-        sets.extend(pattern.parse::<Set>());
-    }
-    sets
-}
-
-pub fn list(args: &List) -> Result<()> {
-    check_randomness()?;
-    let pattern = args.pattern.as_deref().unwrap_or_default();
-    let sets = matching(pattern);
-    if args.json {
-        return print_json(&sets.iter().map(fields).collect());
-    }
-    ensure!(!sets.is_empty(), "no set matches {:?}", unless_key(pattern));
-    let head = ["set", "public key", "signature", "signatures", "strength", "standing"];
-    let row = |set: &Set| {
-        let capacity = match set.capacity() {
-            None => "stateless".into(),
-            Some(count) if count.is_power_of_two() => format!("2^{}", count.ilog2()),
-            Some(count) => count.to_string(),
-        };
-        let sizes = [set.public_key_bytes().to_string(), set.signature_bytes().to_string()];
-        let strength = format!("{} bits{}", set.strength(), set.warning().map_or("", |_| " (!)"));
-        [&[set.to_string()][..], &sizes, &[capacity, strength, set.standing().to_string()]].concat()
-    };
-    print_table(&[vec![head.map(String::from).to_vec()], sets.iter().map(row).collect()].concat())
 }
 
 pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
@@ -113,7 +80,14 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
 /// What can be told of a signature without its key, if `bytes` may be one.
 fn of_signature(args: &Inspect, bytes: &[u8]) -> Result<Option<Map<String, Value>>> {
     let mut sets = sets_with_length(bytes.len() as u64);
-    sets.retain(|set| set.index_of(bytes).zip(set.capacity()).is_none_or(|(at, all)| at < all));
+    let whole =
+        sets_with_length(bytes.len() as u64 + 4).iter().find_map(|set| set.with_prefix(bytes));
+    let (signature_bytes, bytes) = (bytes.len(), whole.as_deref().unwrap_or(bytes));
+    // The fields of an LMS signature tell its set, and no other signature has them by chance.
+    let has_index =
+        |set: &Set| set.index_of(bytes).zip(set.capacity()).is_some_and(|(at, all)| at < all);
+    sets.retain(|set| !set.is_stateful() || set.is_few_time() || has_index(set));
+    let sets = Set::of_signature(bytes).map_or(sets, |set| vec![set]);
     // A signature is random bytes, which are never text.
     let is_other = str::from_utf8(bytes).is_ok() || hbsig::key_material(bytes).is_some();
     let disguise = disguise(bytes);
@@ -125,7 +99,7 @@ fn of_signature(args: &Inspect, bytes: &[u8]) -> Result<Option<Map<String, Value
     }
     Ok(Some(Map::from_iter([
         ("kind".into(), json!("signature")),
-        ("signature_bytes".into(), json!(bytes.len())),
+        ("signature_bytes".into(), json!(signature_bytes)),
         ("index".into(), json!(sets.iter().find_map(|set| set.index_of(bytes)))),
         ("sets".into(), sets.iter().map(Set::name).collect()),
     ])))

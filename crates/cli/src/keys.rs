@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use hbsig::conceal::quote_path;
 use hbsig::disk::{Draft, Role, check_free, with_suffix};
-use hbsig::{Encoding, KeyFile, PublicKey, SecretKey, Set, Settings};
+use hbsig::{Encoding, KeyFile, Kind, PublicKey, SecretKey, Set, Settings, Standing};
 use zeroize::Zeroizing;
 
 use crate::args::{Export, Form, Import, Keygen, Passwd, Split};
@@ -68,10 +68,18 @@ pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
     let seed = args.seed_file.as_deref().map(|path| read_seed(path, &set)).transpose()?;
     let settings = settings.compute(compute(args.machine.threads)).extendable(args.extendable);
     let settings = for_new_key(&args.new, progress::shown(settings, Task::Building))?;
+    announce_slow_work(&set);
     KeyFile::generate_whole(&set, seed.as_ref().map(|seed| &seed[..]), &files.stem, &settings)?;
     files.announce(&settings);
     if let Some(warning) = set.warning() {
         note(format_args!("warning: {set}: {warning}"));
+    }
+    if let Some(limit) = set.signature_limit().filter(|_| set.standing() != Standing::Draft) {
+        note(format_args!(
+            "warning: this key may make at most 2^{} signatures over all its copies, and nothing \
+             here counts them",
+            limit.ilog2()
+        ));
     }
     if seed.is_some() && set.is_stateful() {
         note(
@@ -80,6 +88,17 @@ pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Says how much work a stateless set is, if that is seconds or more, before any of it is done.
+fn announce_slow_work(set: &Set) {
+    if let Some(work) = set.slow_work().filter(|_| !set.is_stateful()) {
+        let [keygen, signing] = work.map(|hashes| hashes.div_ceil(1_000_000));
+        note(format_args!(
+            "{set} takes about {keygen} million hashes for a key, and {signing} million for each \
+             signature; one core does 2 to 100 million in a second"
+        ));
+    }
 }
 
 fn read_seed(path: &Path, set: &Set) -> Result<Zeroizing<Vec<u8>>> {
@@ -122,6 +141,7 @@ pub fn export(args: &Export, settings: Settings) -> Result<()> {
         Form::Pem => (Encoding::Pem, key.set().has_table()),
         Form::Der => (Encoding::Der, true),
         Form::Botan => (Encoding::BotanPem, false),
+        Form::Bare => (Encoding::Bare, true),
         Form::Raw => (Encoding::Raw, true),
         Form::Hex => (Encoding::Raw, false),
     };
@@ -140,7 +160,7 @@ pub fn import(args: &Import, settings: Settings) -> Result<()> {
     let path = args.secret.as_ref().or(args.public.as_ref()).expect("clap requires one");
     ensure!(!set.has_table(), "{set} has a table, which is not imported");
     let contents = read_small(path)?;
-    if let Some(kind) = hbsig::identify(&contents) {
+    if let Some(kind) = hbsig::identify(&contents).filter(|&kind| kind != Kind::RawPublic) {
         anyhow::bail!("{}: this is {kind} file already, not raw bytes", show(path));
     }
     // Random bytes are all hex digits with a chance below 2^-110.
@@ -150,7 +170,9 @@ pub fn import(args: &Import, settings: Settings) -> Result<()> {
         let out = with_suffix(&files.stem, ".pub");
         Draft::with(&out, Role::Public, &key.encode(Encoding::Pem)?)?.create()?.keep();
     } else {
-        let key = SecretKey::from_bytes(&set, &bytes, &for_new_key(&args.new, settings.clone())?);
+        let settings = for_new_key(&args.new, progress::shown(settings.clone(), Task::Building))?;
+        announce_slow_work(&set);
+        let key = SecretKey::from_bytes(&set, &bytes, &settings);
         KeyFile::create(key.with_context(|| show(path))?, &files.stem)?;
     }
     files.announce(&settings);

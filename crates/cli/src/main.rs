@@ -18,6 +18,7 @@ mod passphrase;
 mod paths;
 mod progress;
 mod report;
+mod sets;
 mod sign;
 #[cfg(unix)]
 mod signals;
@@ -52,14 +53,14 @@ fn run(Program { command, limits }: Program) -> Result<Status> {
         signals::clean_up_when_interrupted();
     }
     let sizes = Limits::new().memory(limits.max_memory.as_u64()).disk(limits.max_disk.as_u64());
-    let settings =
-        Settings::new().limits(if limits.allow_insecure { sizes.allow_insecure() } else { sizes });
+    let settings = Settings::new().limits(sizes);
+    let settings = if limits.allow_insecure { settings.allow_insecure() } else { settings };
     match command {
         Command::Sign(args) => return sign::run(&args, settings),
         Command::Verify(args) => return verify::run(&args, settings),
         Command::Hash(args) => return hash::run(&args, settings),
         Command::Speed(args) => return speed::run(&args, settings),
-        Command::List(args) => describe::list(&args)?,
+        Command::List(args) => sets::list(&args)?,
         Command::Inspect(args) => describe::inspect(&args, settings)?,
         Command::Keygen(args) => keys::keygen(&args, settings)?,
         Command::Passwd(args) => keys::passwd(&args, settings)?,

@@ -21,7 +21,7 @@ pub enum Task {
 impl Task {
     fn template(self) -> &'static str {
         match self {
-            Self::Building => "building the key {wide_bar} {percent}%, {eta} left",
+            Self::Building => "building trees {wide_bar} {percent}%, {eta} left",
             Self::Hashing => "hashing {wide_bar} {pos}/{len} files",
             Self::Signing => "signing {wide_bar} {pos}/{len} files",
             Self::Verifying => "verifying {wide_bar} {pos}/{len} files",

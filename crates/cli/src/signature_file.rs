@@ -33,7 +33,9 @@ pub fn has_signature_name(path: &Path) -> bool {
 pub fn has_signature_length(set: &Set, len: u64) -> bool {
     static LONGEST: LazyLock<BTreeSet<usize>> =
         LazyLock::new(|| Set::all().map(|set| set.signature_bytes()).collect());
-    len.try_into().is_ok_and(|len| set.writes_signatures_of(len) || LONGEST.contains(&len))
+    let is_bare = |len| set.has_bare_forms() && len == set.signature_bytes() - 4;
+    let fits = |len| set.writes_signatures_of(len) || is_bare(len) || LONGEST.contains(&len);
+    len.try_into().is_ok_and(fits)
 }
 
 /// The listed sets that a signature of `len` bytes could be of.

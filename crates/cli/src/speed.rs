@@ -8,10 +8,10 @@ use hbsig::{Backend, Cpu, Options, SecretKey, Set, Settings};
 use serde_json::{Map, Value};
 
 use crate::args::Speed;
-use crate::describe::matching;
 use crate::input::choose;
-use crate::output::{print, print_json, print_table};
+use crate::output::{note, print, print_json, print_table};
 use crate::progress::{self, Task};
+use crate::sets::matching;
 use crate::status::Status;
 
 /// The names of the columns, in JSON and CSV.
@@ -81,8 +81,21 @@ fn sets_of(pattern: &str) -> Result<Vec<Set>> {
     match (pattern.parse(), matching(pattern)) {
         (Ok(set), _) => Ok(vec![set]),
         (Err(error), sets) if sets.is_empty() => Err(error.into()),
-        (_, sets) => Ok(sets),
+        (_, sets) => Ok(without_slow(sets)),
     }
+}
+
+/// A pattern that also matches quick sets is not taken to ask for hours of work.
+fn without_slow(sets: Vec<Set>) -> Vec<Set> {
+    let (quick, slow): (Vec<_>, Vec<_>) =
+        sets.into_iter().partition(|set| set.slow_work().is_none());
+    if let (Some(example), false) = (slow.first(), quick.is_empty()) {
+        note(format_args!(
+            "left out {} slow sets, such as {example}; name one to time it",
+            slow.len()
+        ));
+    }
+    if quick.is_empty() { slow } else { quick }
 }
 
 pub fn run(args: &Speed, settings: Settings) -> Result<Status> {

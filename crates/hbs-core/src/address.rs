@@ -115,6 +115,18 @@ impl Position {
         Self::node(0, index)
     }
 
+    /// The number of a chain.
+    #[inline(always)]
+    pub const fn chain_number(self) -> u32 {
+        self.chain_or_height
+    }
+
+    /// The step that a call of F takes along its chain.
+    #[inline(always)]
+    pub const fn step(self) -> u32 {
+        self.step_or_index
+    }
+
     /// The height of a node.
     #[inline(always)]
     pub const fn height(self) -> u32 {

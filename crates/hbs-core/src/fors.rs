@@ -3,6 +3,7 @@
 use hbs_lanes::MAX_LANES;
 
 use crate::address::{AddressType, Position, Site};
+use crate::kept::Progress;
 use crate::merkle::{Forest, Leaves, Run};
 use crate::parsed::Parsed;
 use crate::scheduler::{Opening, Scheduler};
@@ -10,7 +11,10 @@ use crate::scratch::with_scratch;
 use crate::wots::base_2b;
 
 /// This bounds the arrays that a signer keeps on the stack.
-const MAX_TREES: usize = 64;
+pub(crate) const MAX_TREES: usize = 64;
+
+/// Progress is told of each node of this height. The pieces that threads build are all higher.
+const REPORTED: u32 = 7;
 
 /// A key has `k` trees of height `a`. A signature opens one leaf of each, by its secret and path.
 #[derive(Clone, Copy, Debug)]
@@ -24,18 +28,10 @@ pub(crate) struct Fors {
 
 impl Fors {
     pub const fn new(n: usize, a: usize, k: usize, low_bits_first: bool) -> Self {
-        assert!(k >= 2 && k <= MAX_TREES, "FORS has 2 to 64 trees");
-        assert!(a >= 1 && a <= 24, "a FORS tree has a height of 1 to 24");
         Self { n, a, k, low_bits_first }
     }
 
-    /// The bytes of the digest that choose the leaves.
-    pub const fn digest_bytes(&self) -> usize {
-        (self.k * self.a).div_ceil(8)
-    }
-
     /// The calls of PRF, F and H that make all the trees.
-    #[cfg(feature = "parallel")]
     pub const fn hashes(&self) -> u64 {
         (3 * self.k as u64) << self.a
     }
@@ -116,10 +112,17 @@ pub(crate) struct Opened {
 impl Opened {
     /// `fors_sign` (FIPS 205, algorithm 16). It has to build the trees, so it also writes the
     /// public key.
-    pub fn sign(&self, scheduler: &mut Scheduler<'_>, signature: &mut [u8], public_key: &mut [u8]) {
+    pub fn sign(
+        &self,
+        scheduler: &mut Scheduler<'_>,
+        progress: Progress<'_>,
+        signature: &mut [u8],
+        public_key: &mut [u8],
+    ) {
         with_scratch(self.fors.roots_bytes(), &mut |roots| {
             self.sk_gen(scheduler, roots, signature);
-            self.trees().build_here(scheduler, None, &mut |run| self.keep(run, signature, roots));
+            self.trees()
+                .build_here(scheduler, None, &mut |run| self.keep(run, progress, signature, roots));
             self.public_key(scheduler, roots, public_key);
         });
     }
@@ -141,8 +144,17 @@ impl Opened {
     }
 
     /// Copies what `run` has of the authentication paths to `signature`, and of the roots to `roots`.
-    pub fn keep(&self, run: Run<'_>, signature: &mut [u8], roots: &mut [u8]) {
+    pub fn keep(
+        &self,
+        run: Run<'_>,
+        progress: Progress<'_>,
+        signature: &mut [u8],
+        roots: &mut [u8],
+    ) {
         let Fors { n, a, .. } = self.fors;
+        if run.height == REPORTED.min(a as u32) {
+            progress(((run.nodes.len() / n) as u64) << run.height);
+        }
         let (first, below_root) = (run.first as usize, a - run.height as usize);
         if below_root == 0 {
             return roots[first * n..][..run.nodes.len()].copy_from_slice(run.nodes);

@@ -3,11 +3,12 @@
 
 use hbs_lanes::declassify;
 
-use crate::address::{AddressType, Site};
+use crate::address::Site;
+use crate::engine::Builder;
 use crate::kept::KeptTree;
 use crate::parsed::Parsed;
 use crate::scheduler::Scheduler;
-use crate::scratch::{MAX_SCRATCH, with_scratch};
+use crate::scratch::with_scratch;
 use crate::xmss_tree::XmssTree;
 
 /// A signature has one XMSS signature for each layer, from the bottom up.
@@ -29,16 +30,9 @@ impl Hypertree {
         self.layers * self.xmss.bytes()
     }
 
-    /// The key pair of `layer` that has the number `index` when all of that layer are counted.
-    pub fn key_pair(&self, layer: u8, index: u64) -> Site {
-        let height = self.xmss.height;
-        let key_pair = (index & ((1 << height) - 1)) as u32;
-        Site { layer, tree: index >> height, key_pair, kind: AddressType::WOTS_HASH }
-    }
-
     /// The key pair that signs the root of the tree of `site`.
     pub fn above(&self, site: Site) -> Site {
-        self.key_pair(site.layer + 1, site.tree)
+        self.xmss.key_pair(site.layer + 1, site.tree)
     }
 
     /// A site in the tree whose root is the public key.
@@ -55,7 +49,7 @@ impl Hypertree {
     /// The trees that `kept` does not give are built.
     pub fn sign<'k>(
         &self,
-        scheduler: &mut Scheduler<'_>,
+        builder: &mut Builder<'_, '_>,
         kept: impl Fn(Site) -> Option<KeptTree<&'k [u8]>>,
         mut site: Site,
         value: &mut [u8],
@@ -64,16 +58,11 @@ impl Hypertree {
         for signature in signature.chunks_exact_mut(self.xmss.bytes()) {
             declassify(value);
             match kept(site) {
-                Some(tree) => self.xmss.sign_from_kept(scheduler, &tree, site, value, signature),
-                None => self.xmss.sign(scheduler, site, value, signature),
+                Some(tree) => self.xmss.sign_from_kept(builder, &tree, site, value, signature),
+                None => self.xmss.sign(builder.scheduler, site, value, signature),
             }
             site = self.above(site);
         }
-    }
-
-    /// The most signatures that `verify` takes at once.
-    pub fn max_batch(&self, scheduler: &Scheduler<'_>) -> usize {
-        scheduler.max_width().min(MAX_SCRATCH / self.xmss.wots.bytes())
     }
 
     /// `ht_verify` (FIPS 205, algorithm 13) decides whether each signature leads from its value in

@@ -18,6 +18,8 @@ pub enum Standing {
     Reconstructed,
     /// Defined by this project.
     Own,
+    /// A draft of a standard, which may yet change.
+    Draft,
 }
 
 /// The words for a variant of `Standing`, as a literal for documentation.
@@ -39,6 +41,9 @@ macro_rules! standing_text {
     (Own) => {
         "our own"
     };
+    (Draft) => {
+        "a draft standard"
+    };
 }
 
 impl fmt::Display for Standing {
@@ -49,6 +54,7 @@ impl fmt::Display for Standing {
             Self::Repaired => standing_text!(Repaired),
             Self::Reconstructed => standing_text!(Reconstructed),
             Self::Own => standing_text!(Own),
+            Self::Draft => standing_text!(Draft),
         })
     }
 }
@@ -66,6 +72,9 @@ pub struct Info {
     pub strength: u32,
     /// This is present if the set only reproduces a paper, or is weaker than its name.
     pub warning: Option<&'static str>,
+    /// The base-2 logarithm of the most signatures at which a key has that strength, unless a
+    /// store counts them.
+    pub log_signatures: u32,
     /// The object identifiers of its keys.
     pub identifiers: Identifiers,
 }
@@ -94,6 +103,8 @@ pub enum Identifiers {
         /// That of the draft before it.
         draft: &'static str,
     },
+    /// A set of LMS or HSS. All share this one, and the start of the key tells them apart.
+    Hss(&'static str),
 }
 
 /// A parameter set that has a name: any set of a crate of sets, and any set of HBSS.

@@ -1,4 +1,4 @@
-//! SPHINCS+ and XMSS over any hash.
+//! SPHINCS+ and XMSS over any hash, and LMS.
 //!
 //! Most users want a crate of named sets, such as `hbs-standard` or `ascon-sign`; those re-export
 //! what they need from here. Use this crate to define a set of your own:
@@ -41,6 +41,7 @@ mod fors;
 mod hypertree;
 mod info;
 mod kept;
+pub mod lms;
 #[cfg(feature = "alloc")]
 mod memory;
 mod merkle;
@@ -61,6 +62,8 @@ mod set;
 pub mod sphincs;
 #[cfg(feature = "alloc")]
 pub mod state;
+#[cfg(feature = "alloc")]
+mod stateful;
 #[cfg(feature = "parallel")]
 mod threads;
 mod traits;
@@ -85,7 +88,7 @@ pub use prehash::PreHash;
 #[cfg(feature = "std")]
 pub use readers::{Reader, Stream};
 pub use row::ListedSet;
-pub use set::ParameterSet;
+pub use set::{ParameterSet, StatefulSet};
 pub use traits::verifying::SliceVerifier;
 pub use verifying_key::VerifyingKey;
 pub use {rand_core, signature};
@@ -97,6 +100,10 @@ pub mod internal {
     pub use crate::engine::{Builder, Engine, scrub_after};
     pub use crate::info::{Identifiers, Info, Named, Names};
     pub use crate::kept::{KeptTree, Shape, tree_bytes};
+    pub use crate::lms::{
+        family::{HashFamily as LmsFamily, Level as LmsLevel, LmsHash},
+        scheme::Scheme as LmsScheme,
+    };
     #[cfg(feature = "alloc")]
     pub use crate::memory::{make_room, zeroed};
     pub use crate::merkle::{Forest, Leaves};
@@ -109,13 +116,20 @@ pub mod internal {
     pub use crate::scratch::with_scratch;
     pub use crate::set::SignatureLengths;
     pub use crate::sphincs::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
-    pub use crate::sphincs::scheme::Scheme as SphincsScheme;
     #[cfg(feature = "alloc")]
     pub use crate::sphincs::secret::Secret as SphincsSecret;
+    pub use crate::sphincs::{
+        parameters::Parameters as SphincsParameters, scheme::Scheme as SphincsScheme,
+    };
     #[cfg(feature = "alloc")]
     pub use crate::state::counter::{Counter, Index, Lock};
     #[cfg(feature = "alloc")]
     pub use crate::state::process::Process;
+    #[cfg(feature = "alloc")]
+    pub use crate::stateful::{
+        scheme::Stateful,
+        signer::{Secret as StatefulSecret, Signer as StatefulSigner},
+    };
     #[cfg(feature = "parallel")]
     pub use crate::threads::has_pool;
     pub use crate::traits::verifying::VerifyBytes;
@@ -123,8 +137,6 @@ pub mod internal {
     pub use crate::verify::{Verifier, Verify};
     pub use crate::xmss::hash::{KeyedHash, Rfc8391, XmssHash};
     pub use crate::xmss::scheme::Scheme as XmssScheme;
-    #[cfg(feature = "alloc")]
-    pub use crate::xmss::signer::{Secret as XmssSecret, Signer as XmssSigner};
 
     /// The constructions that several hash families share.
     pub mod constructions {

@@ -18,7 +18,7 @@ pub struct Parsed<'s> {
     pub(crate) site: Site,
     /// The parts that have not been read.
     pub(crate) rest: &'s [u8],
-    /// The verdict, which is false until the root has been reached and compared.
+    /// The verdict, which `Verify::verify_internal` gives.
     pub(crate) valid: bool,
 }
 

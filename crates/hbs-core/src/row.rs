@@ -1,20 +1,23 @@
 //! From a named set as a type to its row in its crate's table.
 
 use crate::info::{Named, NamedSet, Names};
+use crate::lms::{self, Hss, Lms, LmsSet};
 use crate::set::ParameterSet;
 use crate::sphincs::{self, SphincsSet};
 use crate::xmss::{self, XmssSet};
 
-/// A row of a table of either scheme.
+/// A row of a table of any scheme.
 #[derive(Clone, Copy)]
 pub enum Row {
     /// A set of SPHINCS+.
     Sphincs(Named<&'static sphincs::scheme::Scheme>),
     /// A set of XMSS.
     Xmss(Named<&'static xmss::scheme::Scheme>),
+    /// A set of LMS or HSS, which names itself.
+    Lms(&'static lms::scheme::Scheme),
 }
 
-/// A SPHINCS+ or XMSS set of some crate of sets. The crate `hbsig` converts keys of these.
+/// A set of some crate of sets, other than HBSS. The crate `hbsig` converts keys of these.
 pub trait ListedSet: ParameterSet + NamedSet {
     #[doc(hidden)]
     const ROW: Row;
@@ -52,4 +55,18 @@ where
     Self: XmssSet,
 {
     const ROW: Row = Row::Xmss(Named { info: H::INFO, scheme: Self::SCHEME });
+}
+
+impl<H, const N: usize, const HEIGHT: usize, const W: usize> ListedSet for Lms<H, N, HEIGHT, W>
+where
+    Self: LmsSet + NamedSet,
+{
+    const ROW: Row = Row::Lms(Self::SCHEME);
+}
+
+impl<L> ListedSet for Hss<L>
+where
+    Self: LmsSet + NamedSet,
+{
+    const ROW: Row = Row::Lms(Self::SCHEME);
 }

@@ -4,8 +4,8 @@ use crate::verify::Verify;
 
 pub trait Sealed {}
 
-/// A SPHINCS+ or XMSS set: [`Sphincs`](crate::sphincs::Sphincs), [`Xmss`](crate::xmss::Xmss) or
-/// [`XmssMt`](crate::xmss::XmssMt).
+/// A set of any scheme but HBSS: [`Sphincs`](crate::sphincs::Sphincs), [`Xmss`](crate::xmss::Xmss),
+/// [`XmssMt`](crate::xmss::XmssMt), [`Lms`](crate::lms::Lms) or [`Hss`](crate::lms::Hss).
 pub trait ParameterSet: Sealed + 'static {
     /// The size of a seed.
     const SEED_BYTES: usize;
@@ -14,6 +14,7 @@ pub trait ParameterSet: Sealed + 'static {
     /// The size of a signature.
     const SIGNATURE_BYTES: usize;
 
+    /// Two of these have room for a public key, and four for a stateless secret key.
     #[doc(hidden)]
     type Nodes<const K: usize>: Nodes;
     #[doc(hidden)]
@@ -21,6 +22,14 @@ pub trait ParameterSet: Sealed + 'static {
     /// What comes before a public key in the form of its standard.
     #[doc(hidden)]
     const KEY_PREFIX: &'static [u8] = &[];
+}
+
+/// A set whose keys sign with state: an [`XmssSet`](crate::xmss::XmssSet) or an
+/// [`LmsSet`](crate::lms::LmsSet).
+pub trait StatefulSet: ParameterSet {
+    #[doc(hidden)]
+    #[cfg(feature = "alloc")]
+    const STATEFUL: &'static dyn crate::stateful::scheme::Stateful;
 }
 
 /// Some hash values in a row.

@@ -14,6 +14,11 @@ pub trait Verify: Sync {
         options: &Options<'_>,
     ) -> Result<Parsed<'s>, Error>;
 
+    /// Whether a public key of the right length is one of this set.
+    fn owns(&self, _public_key: &[u8]) -> bool {
+        true
+    }
+
     /// Gives each signature its verdict.
     fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]);
 }

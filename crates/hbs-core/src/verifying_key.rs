@@ -14,17 +14,18 @@ pub struct VerifyingKey<P: ParameterSet> {
 }
 
 impl<P: ParameterSet> VerifyingKey<P> {
-    /// Reads `PK.seed ‖ PK.root` of a SPHINCS+ set, or `root ‖ PUB_SEED` of an XMSS set.
+    /// Reads `PK.seed ‖ PK.root` of a SPHINCS+ set, `root ‖ PUB_SEED` of an XMSS set, or the HSS
+    /// public key of RFC 8554, which starts with the number of levels even where that is one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Error::check_length("public key", P::PUBLIC_KEY_BYTES, bytes.len())?;
         let mut key = Self { bytes: Nodes::ZERO, compute: Compute::new() };
-        key.bytes.bytes_mut().copy_from_slice(bytes);
-        Ok(key)
+        key.bytes.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+        P::VERIFIER.owns(bytes).then_some(key).ok_or(Error::InvalidKey)
     }
 
     /// What `from_bytes` reads.
     pub fn as_bytes(&self) -> &[u8] {
-        self.bytes.bytes()
+        &self.bytes.bytes()[..P::PUBLIC_KEY_BYTES]
     }
 
     /// The same key on other kernels.

@@ -1,4 +1,5 @@
-//! WOTS+ (FIPS 205, section 5; RFC 8391, section 3).
+//! WOTS+ (FIPS 205, section 5; RFC 8391, section 3). With other hashes it is also LM-OTS
+//! (RFC 8554, section 4).
 
 use hbs_lanes::MAX_LANES;
 
@@ -16,7 +17,7 @@ pub struct Wots {
 impl Wots {
     pub(crate) const fn new(n: usize, lg_w: usize) -> Self {
         assert!(n >= 16 && n <= 64 && n.is_multiple_of(8), "N is a multiple of 8 from 16 to 64");
-        assert!(lg_w >= 2 && lg_w <= 8, "a Winternitz digit has 2 to 8 bits");
+        assert!(lg_w >= 1 && lg_w <= 8 && Self { n, lg_w }.len() <= MAX_CHAINS);
         Self { n, lg_w }
     }
 
@@ -35,7 +36,6 @@ impl Wots {
     }
 
     /// The calls of PRF and F that make a public key.
-    #[cfg(feature = "parallel")]
     pub(crate) const fn hashes(self) -> u64 {
         (self.len() as u64) << self.lg_w
     }

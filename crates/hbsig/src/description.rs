@@ -8,6 +8,14 @@ use pkcs8::ObjectIdentifier;
 
 use crate::error::Error;
 
+/// What HSS puts before the bare key of one tree: the number of levels.
+pub(crate) const BARE_KEY_PREFIX: [u8; 4] = 1u32.to_be_bytes();
+/// What it puts before the bare signature: the number of levels below the top.
+pub(crate) const BARE_SIGNATURE_PREFIX: [u8; 4] = [0; 4];
+
+/// Work of this many hashes takes seconds, even with the fastest of them.
+pub(crate) const SLOW_HASHES: u64 = 1 << 27;
+
 /// A parameter set, as files and users see it.
 pub(crate) struct Description {
     pub name: Cow<'static, str>,
@@ -22,8 +30,16 @@ pub(crate) struct Description {
     pub public_key_bytes: u64,
     /// The size of the longest signature.
     pub signature_bytes: usize,
-    /// How many signatures a key makes, if they must be counted.
+    /// Whether a signer must count its signatures.
+    pub is_stateful: bool,
+    /// How many signatures a stateful key makes. A set that only verifies has no such number.
     pub capacity: Option<u64>,
+    /// The most signatures at which a stateless key has its strength, if that is below 2^64.
+    pub signature_limit: Option<u64>,
+    /// About how many hashes make a key. HBSS has limits of its own, and says 0.
+    pub keygen_hashes: u64,
+    /// The same for a signature of a stateless key.
+    pub signing_hashes: u64,
     pub takes_context: bool,
     /// Whether a public key is a table, which may be too large to load and has a file of its own.
     pub has_table: bool,
@@ -33,6 +49,8 @@ pub(crate) struct Description {
     pub can_extend: bool,
     /// The number that starts a raw public key, as in RFC 8391.
     pub number: Option<u32>,
+    /// Whether keys and signatures are also written without their first four bytes, as in LMS.
+    pub has_bare_forms: bool,
     pub identifiers: Vec<Identifier>,
 }
 
@@ -49,12 +67,17 @@ impl Description {
             seed_bytes: sizes.seed,
             public_key_bytes: sizes.public_key,
             signature_bytes: sizes.signature,
+            is_stateful: false,
             capacity: None,
+            signature_limit: 1u64.checked_shl(info.log_signatures),
+            keygen_hashes: 0,
+            signing_hashes: 0,
             takes_context: false,
             has_table: false,
             is_few_time: false,
             can_extend: false,
             number: None,
+            has_bare_forms: false,
             identifiers: identifiers(info.identifiers),
         }
     }
@@ -88,6 +111,7 @@ fn identifiers(stated: Identifiers) -> Vec<Identifier> {
         Identifiers::Xmss { rfc9802, draft } => {
             vec![one(rfc9802, Convention::Rfc9802, None), one(draft, Convention::XmssDraft, None)]
         }
+        Identifiers::Hss(oid) => vec![one(oid, Convention::Rfc9708, None)],
     }
 }
 
@@ -116,6 +140,8 @@ pub(crate) enum Convention {
     Rfc9802,
     /// The same in an OCTET STRING, as in the draft that Botan follows.
     XmssDraft,
+    /// A public key of HSS, which tells its set itself, under one identifier for all.
+    Rfc9708,
     /// A bare public key, as the Open Quantum Safe provider has it. It is read and never written.
     OpenQuantumSafe,
 }
@@ -124,5 +150,7 @@ pub(crate) enum Convention {
 pub(crate) trait Catalogue: Sized {
     fn all() -> impl Iterator<Item = Self>;
     fn named(name: &str) -> Result<Self, Error>;
+    /// The set that a raw public key tells, as those of LMS and HSS do.
+    fn of_key(key: &[u8]) -> Option<Self>;
     fn description(&self) -> &Description;
 }

@@ -72,6 +72,8 @@ pub use hbs_core::{
     Backend, Compute, Cpu, Error as SchemeError, Feature, ListedSet, Message, NamedSet, Options,
     ParameterSet, Pieces, PreHash, Reader, SliceVerifier, Standing, Stream, rand_core, signature,
 };
+#[cfg(feature = "lms")]
+pub use hbs_standard::lms;
 #[cfg(feature = "slh-dsa")]
 pub use hbs_standard::slh_dsa;
 #[cfg(feature = "sphincs")]

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use hbs_core::internal::make_room;
 use hbs_core::{Compute, Message, Options, PreHash};
 
-use crate::description::Catalogue;
+use crate::description::{BARE_KEY_PREFIX, Catalogue};
 use crate::error::{About, Error};
 use crate::fingerprint::Fingerprint;
 use crate::format::{self, Encoding, Opened, PublicRecord};
@@ -40,7 +40,8 @@ struct Remembered {
 }
 
 impl PublicKey {
-    /// Reads a raw key of `set`. An XMSS key may start with the number of that set.
+    /// Reads a raw key of `set`. An XMSS key may start with the number of that set, and the key of
+    /// one LMS tree may be bare.
     pub fn from_bytes(set: &Set, bytes: &[u8]) -> Result<Self, Error> {
         Self::from_record(PublicRecord::new(set.clone(), bytes))
     }
@@ -53,10 +54,13 @@ impl PublicKey {
         {
             return Err(Error::format(format!("the key's number is not that of {set}")));
         }
+        if set.has_bare_forms() && bytes.len() as u64 + 4 == set.public_key_bytes() {
+            bytes.splice(..0, BARE_KEY_PREFIX);
+        }
         let expected = set.public_key_bytes().try_into().unwrap_or(usize::MAX);
         hbs_core::Error::check_length("public key", expected, bytes.len())?;
         let inner = set.algorithm.public(bytes)?;
-        Ok(Self { prehash, certified, ..Self::new(set, inner) })
+        Ok(Self { prehash, certified, ..Self::new(set.of_public_keys(), inner) })
     }
 
     fn new(set: Set, inner: Arc<dyn Public>) -> Self {
@@ -65,7 +69,7 @@ impl PublicKey {
     }
 
     /// Reads the contents of a key file, in PEM or DER, or takes the key of an X.509 certificate.
-    /// Nothing about a certificate is validated. A set too small to be secure is refused.
+    /// A raw key of LMS or HSS will do too, since it tells its set. Nothing about a certificate is validated. A set too small to be secure is refused.
     pub fn decode(contents: &[u8]) -> Result<Self, Error> {
         if let Some((set, table)) = format::split_table(contents)? {
             check_table(&set, table.len() as u64)?;
@@ -168,7 +172,7 @@ impl PublicKey {
         }
     }
 
-    /// The set.
+    /// The set. That of an HSS key names only what the key tells, as `HSS-SHA256_M32_H10_W4_L2` does.
     pub fn set(&self) -> &Set {
         &self.set
     }

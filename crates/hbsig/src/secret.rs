@@ -91,7 +91,8 @@ impl SecretKey {
         if set.is_stateful() {
             return Err(format::foreign_state());
         }
-        Self::from_record(&SecretRecord::new(set.clone(), bytes), None, settings)
+        let key = Self::from_record(&SecretRecord::new(set.clone(), bytes), None, settings)?;
+        Ok(Self { inner: key.inner.checked()?, ..key })
     }
 
     /// Reads the contents of a key file, in PEM or DER, with the passphrase of `settings` if it is
@@ -159,6 +160,12 @@ impl SecretKey {
     pub fn store_id(&self) -> Result<Vec<u8>, Error> {
         let indices = self.inner.indices();
         Ok(indices.ok_or_else(|| Error::refused(format!("{} has no state", self.set)))?.store_id)
+    }
+
+    /// Whether its signer will first have to build a tall tree, for want of a cache file.
+    #[doc(hidden)]
+    pub fn lacks_cache(&self) -> bool {
+        self.inner.lacks_cache()
     }
 
     /// Whether it certifies successors. See [`Settings::extendable`].

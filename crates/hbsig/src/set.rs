@@ -6,11 +6,17 @@ use std::{fmt, str::FromStr, sync::Arc};
 use hbs_core::{ListedSet, Standing};
 
 use crate::conceal::unless_key;
-use crate::description::{Catalogue, Description};
+use crate::description::{BARE_SIGNATURE_PREFIX, Catalogue, Description, SLOW_HASHES};
 use crate::error::Error;
 use crate::scheme::{self, Algorithm};
 
-/// A parameter set. Parse one from its name, in any letter case. Any valid HBSS name is a set.
+/// No valid name is as long as this, so the rest of a longer one is neither compared nor shown.
+const LONGEST_NAME: usize = 100;
+
+/// A parameter set. Parse one from its name, in any letter case.
+///
+/// Beside the listed sets, any valid name of HSS or HBSS is a set, and so is that of a SPHINCS+ set
+/// with other numbers, as in `Ascon-Sign-128s-simple:h=20,d=2,a=15,k=10,q=20`.
 ///
 /// ```
 /// let set: hbsig::Set = "slh-dsa-sha2-128s".parse()?;
@@ -61,12 +67,56 @@ impl Set {
 
     /// Whether a signer must count its signatures.
     pub fn is_stateful(&self) -> bool {
-        self.capacity().is_some()
+        self.description().is_stateful
     }
 
-    /// How many signatures a stateful key makes.
+    /// How many signatures a stateful key makes. The set of an HSS public key cannot say, since
+    /// that key does not tell its lower levels.
     pub fn capacity(&self) -> Option<u64> {
         self.description().capacity
+    }
+
+    /// The most signatures that a stateless key may make over all its copies, if that is fewer
+    /// than 2^64. Past it the key grows weaker, and **nothing here counts them.**
+    pub fn signature_limit(&self) -> Option<u64> {
+        self.description().signature_limit
+    }
+
+    /// About how many hashes make a key and a signature, if either takes seconds or longer.
+    #[doc(hidden)]
+    pub fn slow_work(&self) -> Option<[u64; 2]> {
+        let work = [self.description().keygen_hashes, self.description().signing_hashes];
+        work.iter().any(|&hashes| hashes >= SLOW_HASHES).then_some(work)
+    }
+
+    /// The set that a signature tells, as those of LMS and HSS do. That is no sign of its validity.
+    pub fn of_signature(signature: &[u8]) -> Option<Self> {
+        scheme::of_signature(signature).map(|algorithm| Self { algorithm })
+    }
+
+    /// A signature by one LMS tree in its bare form, as OpenSSL takes it: without the four bytes
+    /// that HSS puts first. Any other signature has no such form.
+    pub fn to_bare<'s>(&self, signature: &'s [u8]) -> Option<&'s [u8]> {
+        let fits = self.description().has_bare_forms && self.index_of(signature).is_some();
+        signature.strip_prefix(&BARE_SIGNATURE_PREFIX).filter(|_| fits)
+    }
+
+    /// The signature that `bare` is the bare form of, if it has the length and types of this set.
+    pub fn with_prefix(&self, bare: &[u8]) -> Option<Vec<u8>> {
+        let fits = self.description().has_bare_forms && bare.len() + 4 == self.signature_bytes();
+        let whole = fits.then(|| [&BARE_SIGNATURE_PREFIX, bare].concat());
+        whole.filter(|whole| self.index_of(whole).is_some())
+    }
+
+    /// Whether `to_bare` takes its signatures.
+    #[doc(hidden)]
+    pub fn has_bare_forms(&self) -> bool {
+        self.description().has_bare_forms
+    }
+
+    /// The set of this set's public keys: itself, unless it has levels that they do not tell.
+    pub(crate) fn of_public_keys(self) -> Self {
+        self.algorithm.of_public_keys().map_or(self, |algorithm| Self { algorithm })
     }
 
     /// Whether it takes contexts and pre-hashes.
@@ -100,8 +150,8 @@ impl Set {
         self.algorithm.has_signatures_of(len)
     }
 
-    /// Whether a signer of this set is at all likely to write a signature of `len` bytes. Where
-    /// lengths vary, the short ones are all but impossible, and many other files have them.
+    /// Whether a signer of this set is at all likely to write a signature of `len` bytes. In
+    /// HBSS, the short ones are all but impossible, and many other files have them.
     ///
     /// A signature does not name its set, so this is how to find the sets that it could be of:
     ///
@@ -110,7 +160,7 @@ impl Set {
     /// assert!(sets.any(|set| set.name() == "SLH-DSA-SHA2-128s"));
     /// ```
     pub fn writes_signatures_of(&self, len: usize) -> bool {
-        self.has_signatures_of(len) && len >= self.signature_bytes() / 2
+        self.has_signatures_of(len) && (!self.is_few_time() || len >= self.signature_bytes() / 2)
     }
 
     /// Whether its keys wear out with use, as those of HBSS do, and have no index in a signature.
@@ -119,7 +169,7 @@ impl Set {
         self.description().is_few_time
     }
 
-    /// The index that an XMSS signature claims, which means something only if it is valid. Other
+    /// The index that an XMSS or LMS signature claims, which means something only if it is valid. Other
     /// schemes have none, nor have bytes of the wrong length.
     pub fn index_of(&self, signature: &[u8]) -> Option<u64> {
         self.has_signatures_of(signature.len()).then(|| self.algorithm.index_of(signature))?
@@ -135,6 +185,10 @@ impl Catalogue for Set {
         name.parse()
     }
 
+    fn of_key(key: &[u8]) -> Option<Self> {
+        scheme::of_key(key).map(|algorithm| Self { algorithm })
+    }
+
     fn description(&self) -> &Description {
         self.algorithm.describe()
     }
@@ -147,13 +201,14 @@ impl FromStr for Set {
         // File names cannot have the slash of a multi-tree set, and write a hyphen.
         let fold = |name: &str| name.to_ascii_lowercase().replace('/', "-");
         let name = name.trim();
-        let start: String = name.chars().take(64).collect();
+        let start: String = name.chars().take(LONGEST_NAME).collect();
         let wanted = fold(&start);
         if let Some(set) = Self::all().find(|set| fold(set.name()) == wanted) {
             return Ok(set);
         }
-        let shown: String = unless_key(name).chars().take(64).collect();
-        if let Some(parsed) = scheme::PARSERS.iter().find_map(|parse| parse(&shown)) {
+        let shown: String = unless_key(name).chars().take(LONGEST_NAME).collect();
+        let parsers = if name.len() < LONGEST_NAME { scheme::PARSERS } else { &[] };
+        if let Some(parsed) = parsers.iter().find_map(|parse| parse(&shown)) {
             return parsed.map(|algorithm| Self { algorithm });
         }
         let mut nearest: Vec<_> = Self::all().map(|set| set.name().to_owned()).collect();

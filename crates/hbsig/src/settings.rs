@@ -9,9 +9,10 @@ use zeroize::Zeroizing;
 /// Choices about speed, memory, safety limits and the keys that are written.
 #[derive(Clone)]
 pub struct Settings {
-    pub(crate) xmss: xmss::Settings,
+    pub(crate) stateful: xmss::Settings,
     #[cfg(feature = "hbss")]
     pub(crate) limits: hbss::Limits,
+    pub(crate) insecure: bool,
     pub(crate) upper_layers: usize,
     pub(crate) extendable: bool,
     passphrase: Option<Zeroizing<Vec<u8>>>,
@@ -20,16 +21,17 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The best kernels, 8 MiB for XMSS trees, work ahead, and one index reserved at a time.
+    /// The best kernels, 8 MiB for the trees of a stateful key, work ahead, and one index reserved at a time.
     ///
     /// That budget keeps a tree of height 16 whole, and the cache of a taller one small enough to
     /// load in milliseconds.
     pub fn new() -> Self {
-        let xmss = xmss::Settings::new().memory_budget(8 << 20).work_ahead(true);
+        let stateful = xmss::Settings::new().memory_budget(8 << 20).work_ahead(true);
         Self {
-            xmss,
+            stateful,
             #[cfg(feature = "hbss")]
             limits: hbss::Limits::new(),
+            insecure: false,
             upper_layers: 0,
             extendable: false,
             passphrase: None,
@@ -41,13 +43,13 @@ impl Settings {
     /// The kernels and threads to use.
     #[must_use]
     pub fn compute(self, compute: Compute) -> Self {
-        Self { xmss: self.xmss.compute(compute), ..self }
+        Self { stateful: self.stateful.compute(compute), ..self }
     }
 
     /// As [`xmss::Settings::memory_budget`].
     #[must_use]
     pub fn memory_budget(self, bytes: usize) -> Self {
-        Self { xmss: self.xmss.memory_budget(bytes), ..self }
+        Self { stateful: self.stateful.memory_budget(bytes), ..self }
     }
 
     /// Has a stateless key keep as many upper layers of its hypertree as fit in `bytes`, so that it
@@ -64,7 +66,7 @@ impl Settings {
     /// As [`xmss::Settings::work_ahead`].
     #[must_use]
     pub fn work_ahead(self, ahead: bool) -> Self {
-        Self { xmss: self.xmss.work_ahead(ahead), ..self }
+        Self { stateful: self.stateful.work_ahead(ahead), ..self }
     }
 
     /// Reserves `count` indices with each call of the store. Those still unused when the signer is
@@ -72,14 +74,26 @@ impl Settings {
     /// them back.
     #[must_use]
     pub fn reserve_blocks(self, count: u64) -> Self {
-        Self { xmss: self.xmss.reserve_blocks(count), ..self }
+        Self { stateful: self.stateful.reserve_blocks(count), ..self }
     }
 
     /// The most memory and disk that an HBSS set may need, and whether it may be insecure.
     #[cfg(feature = "hbss")]
     #[must_use]
     pub fn limits(self, limits: hbss::Limits) -> Self {
-        Self { limits, ..self }
+        Self { limits: if self.insecure { limits.allow_insecure() } else { limits }, ..self }
+    }
+
+    /// Admits sets that are too small to be secure: those of HBSS that say so, and those whose own
+    /// numbers give them fewer than 100 bits.
+    #[must_use]
+    pub fn allow_insecure(self) -> Self {
+        Self {
+            insecure: true,
+            #[cfg(feature = "hbss")]
+            limits: self.limits.allow_insecure(),
+            ..self
+        }
     }
 
     /// Has a new HBSS [`KeyFile`](crate::KeyFile) certify a successor whenever its budget runs out.
@@ -109,15 +123,15 @@ impl Settings {
         Self { journal: Some(folder.into()), ..self }
     }
 
-    /// Calls `report(done, total)`, from any thread, while the tree or table of a stateful key is
-    /// built, and while the files of a [list](crate::list) are hashed.
+    /// Calls `report(done, total)`, from any thread, while the tree or table of a key is built,
+    /// while a signature that takes seconds is made, and while the files of a [list](crate::list) are hashed.
     #[must_use]
     pub fn progress(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(report)), ..self }
     }
 
     pub(crate) fn chosen_compute(&self) -> Compute {
-        self.xmss.chosen_compute()
+        self.stateful.chosen_compute()
     }
 
     pub(crate) fn chosen_passphrase(&self) -> Option<&[u8]> {
@@ -140,6 +154,12 @@ impl Settings {
             report(done, total);
         }
     }
+
+    /// `meter`, for work that is worth reporting only if it `is_long`.
+    pub(crate) fn meter_if(&self, is_long: bool, total: u64) -> impl FnMut(u64) + Send {
+        let mut meter = is_long.then(|| self.meter(total));
+        move |more| meter.iter_mut().for_each(|meter| meter(more))
+    }
 }
 
 impl Default for Settings {
@@ -150,6 +170,6 @@ impl Default for Settings {
 
 impl fmt::Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Settings").field("xmss", &self.xmss).finish_non_exhaustive()
+        f.debug_struct("Settings").field("stateful", &self.stateful).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-//! The hash-based signatures that other tools speak: SLH-DSA, SPHINCS+ 3.1 and XMSS.
+//! The hash-based signatures that other tools speak: SLH-DSA, SPHINCS+ 3.1, XMSS and LMS.
 //!
 //! ```
 //! use hbs_standard::signature::{Signer, Verifier};
@@ -19,6 +19,8 @@
 
 #[cfg(feature = "sphincs")]
 mod haraka;
+#[cfg(feature = "lms")]
+pub mod lms;
 #[cfg(any(feature = "slh-dsa", feature = "sphincs"))]
 mod recipes;
 #[cfg(feature = "slh-dsa")]
@@ -29,5 +31,5 @@ pub mod sphincs;
 pub mod xmss;
 
 hbs_core::common_exports!();
-#[cfg(all(feature = "alloc", feature = "xmss"))]
+#[cfg(all(feature = "alloc", any(feature = "xmss", feature = "lms")))]
 pub use hbs_core::state;

@@ -1,11 +1,16 @@
 //! SLH-DSA (FIPS 205): twelve stateless sets, with contexts and pre-hashing.
+//!
+//! The six sets whose names end in `_24` are those of the draft SP 800-230. They have far smaller
+//! signatures, take seconds to make a key or to sign, and allow 2^24 signatures for each key.
 
 #[cfg(feature = "alloc")]
 pub use hbs_core::Signature;
 pub use hbs_core::VerifyingKey;
 use hbs_core::internal::Identifiers::SlhDsa;
 pub use hbs_core::sphincs::SigningKey;
-use hbs_core::sphincs::{Size128f, Size128s, Size192f, Size192s, Size256f, Size256s};
+use hbs_core::sphincs::{
+    Size128_24, Size128f, Size128s, Size192_24, Size192f, Size192s, Size256_24, Size256f, Size256s,
+};
 use hbs_core::{PreHash, compile_sphincs, sphincs_sets};
 
 use crate::recipes::{Sha2Category1, Sha2Category3And5, ShakeRecipe};
@@ -29,6 +34,13 @@ compile_sphincs!(Shake {
     robust: false,
     recipes: [16 => ShakeRecipe, 24 => ShakeRecipe, 32 => ShakeRecipe],
 });
+
+macro_rules! draft {
+    () => {
+        "this set is from a draft, NIST SP 800-230, and may yet change. A key may make at most \
+         2^24 signatures over all its copies, and nothing here counts them"
+    };
+}
 
 sphincs_sets! {
     family: "SLH-DSA";
@@ -79,5 +91,23 @@ sphincs_sets! {
     Shake256f = Size256f<Shake> {
         name: "SLH-DSA-SHAKE-256f", standing: Standard, bits: 256,
         identifiers: SlhDsa { pure: "2.16.840.1.101.3.4.3.31", prehashed: "2.16.840.1.101.3.4.3.46", prehash: PreHash::Shake256 },
+    }
+    Sha2_128_24 = Size128_24<Sha2> {
+        name: "SLH-DSA-SHA2-128-24", standing: Draft, bits: 128, log_signatures: 24, warning: draft!(),
+    }
+    Sha2_192_24 = Size192_24<Sha2> {
+        name: "SLH-DSA-SHA2-192-24", standing: Draft, bits: 192, log_signatures: 24, warning: draft!(),
+    }
+    Sha2_256_24 = Size256_24<Sha2> {
+        name: "SLH-DSA-SHA2-256-24", standing: Draft, bits: 256, log_signatures: 24, warning: draft!(),
+    }
+    Shake128_24 = Size128_24<Shake> {
+        name: "SLH-DSA-SHAKE-128-24", standing: Draft, bits: 128, log_signatures: 24, warning: draft!(),
+    }
+    Shake192_24 = Size192_24<Shake> {
+        name: "SLH-DSA-SHAKE-192-24", standing: Draft, bits: 192, log_signatures: 24, warning: draft!(),
+    }
+    Shake256_24 = Size256_24<Shake> {
+        name: "SLH-DSA-SHAKE-256-24", standing: Draft, bits: 256, log_signatures: 24, warning: draft!(),
     }
 }

@@ -1,4 +1,4 @@
-//! XMSS and XMSS^MT with Bouncy Castle, through `Peer.java`.
+//! XMSS, XMSS^MT, LMS and HSS with Bouncy Castle, through `Peer.java`.
 
 use anyhow::{Result, ensure};
 
@@ -9,12 +9,25 @@ use super::trial::Trial;
 const HASHES: [(&str, u32); 5] =
     [("SHAKE", 512), ("SHA2", 512), ("SHAKE", 256), ("SHAKE256", 256), ("SHA2", 256)];
 
-/// Our name, and the name of Bouncy Castle's constant, which also names the set's files.
+/// Each hash and each width, in one tree and in several.
+const LMS: [&str; 8] = [
+    "LMS-SHA256_M32_H10_W4",
+    "LMS-SHA256_M24_H5_W8",
+    "LMS-SHAKE_M32_H5_W1",
+    "LMS-SHAKE_M24_H10_W2",
+    "HSS-SHA256_M32_H5_W8+H5_W1",
+    "HSS-SHA256_M24_H10_W4+H5_W2",
+    "HSS-SHAKE_M32_H5_W2+H5_W4+H5_W8",
+    "HSS-SHAKE_M24_H5_W4+H5_W4",
+];
+
+/// Our name, and the name by which `Peer.java` knows the set and its files.
 fn sets() -> impl Iterator<Item = (String, String)> {
-    HASHES.into_iter().flat_map(|(hash, n)| {
+    let xmss = HASHES.into_iter().flat_map(|(hash, n)| {
         let layers = |d| (format!("XMSSMT-{hash}_20/{d}_{n}"), format!("XMSSMT_{hash}_20d{d}_{n}"));
         [(format!("XMSS-{hash}_10_{n}"), format!("{hash}_10_{n}")), layers(2), layers(4)]
-    })
+    });
+    xmss.chain(LMS.map(|name| (name.into(), name.into())))
 }
 
 /// Java takes seconds for each tree of height 10, so it makes a 20/2 key with one hash only.

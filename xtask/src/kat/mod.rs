@@ -1,29 +1,25 @@
-//! Known-answer tests, in the form that `vectors/README.md` describes.
+//! Known-answer tests, in the forms that `vectors/README.md` describes.
 
+mod acvp;
+mod group;
 mod hbss;
 mod primitives;
+mod rsp;
 mod signatures;
+#[cfg(test)]
+mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use hbsig::{Cpu, Feature};
+use hbsig::{Cpu, Feature, Set};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    kind: String,
-    set: String,
-    #[serde(rename = "source")]
-    _source: Option<String>,
-    params: Option<Value>,
-    cases: Vec<Value>,
-}
+use self::group::Group;
 
 /// Bytes written in hex.
 #[derive(Clone, Deserialize, PartialEq)]
@@ -49,7 +45,7 @@ fn expect(what: &str, found: &[u8], expected: &[u8]) -> Result<()> {
 }
 
 /// Checks every case, prints the failures and the count, and says whether all passed.
-pub fn run(mut paths: Vec<PathBuf>, quick: bool) -> bool {
+pub fn run(mut paths: Vec<PathBuf>, set: Option<&Set>, quick: bool) -> bool {
     if paths.is_empty() {
         paths.push(crate::root().join("vectors"));
     }
@@ -66,7 +62,7 @@ pub fn run(mut paths: Vec<PathBuf>, quick: bool) -> bool {
         }
     }
     outcomes.par_extend(files.par_iter().with_max_len(1).flat_map_iter(|path| {
-        let outcomes = check_file(path, quick).unwrap_or_else(|error| vec![Err(error)]);
+        let outcomes = check_file(path, set, quick).unwrap_or_else(|error| vec![Err(error)]);
         outcomes.into_iter().map(|outcome| outcome.with_context(|| path.display().to_string()))
     }));
 
@@ -84,8 +80,12 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     let mut entries =
         path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     entries.sort();
-    entries.retain(|path| path.is_dir() || path.extension().is_some_and(|e| e == "json"));
+    entries.retain(|path| path.is_dir() || ["json", "rsp"].iter().any(|end| ends_in(path, end)));
     entries.iter().try_for_each(|path| collect(path, files))
+}
+
+fn ends_in(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// `Cpu::all`, less the features that no kernel of `set` uses, so that none is run twice.
@@ -104,51 +104,92 @@ fn kernels(set: &str) -> Vec<Cpu> {
     cpus
 }
 
-/// Whether the file takes seconds, and a smaller set of the same hash runs the same kernels.
-fn is_slow(file: &File) -> bool {
-    let tall_trees = ["128s", "192s", "256s", "_20/2_", "_40/4_", "_60/6_"];
-    file.kind != "verify" && tall_trees.iter().any(|part| file.set.contains(part))
+/// The kernels to check `group` on. With `quick` there may be none.
+fn kernels_for(group: &Group, quick: bool) -> Vec<Cpu> {
+    // These take seconds, and a smaller set of the same hash runs the same kernels.
+    let slower = ["128s", "192s", "256s", "_20/2_", "_40/4_", "_60/6_", "_H10_W8", "_H15_"];
+    let hashes = group.set.parse::<Set>().ok().and_then(|set| set.slow_work());
+    match hashes.map(|[keygen, _]| keygen) {
+        _ if group.kind == "verify" => kernels(&group.set),
+        Some(1_000_000_000..) if quick => vec![],
+        Some(_) => vec![Cpu::detect()],
+        None if quick && slower.iter().any(|part| group.set.contains(part)) => vec![Cpu::detect()],
+        None => kernels(&group.set),
+    }
+}
+
+/// The groups of a file of any form.
+fn read(path: &Path, set: Option<&Set>) -> Result<Vec<Group>> {
+    let text = hbsig::decode_text(&std::fs::read(path)?);
+    if ends_in(path, "rsp") {
+        return rsp::read(&text, set);
+    }
+    let file = serde_json::from_str(&text)?;
+    match acvp::vector_set(&file) {
+        Some(vector_set) => acvp::read(vector_set),
+        None => Ok(vec![Group::read(file)?]),
+    }
 }
 
 /// One outcome for each case.
-fn check_file(path: &Path, quick: bool) -> Result<Vec<Result<()>>> {
-    let file: File = serde_json::from_str(&hbsig::decode_text(&std::fs::read(path)?))?;
-    ensure!(!file.cases.is_empty(), "no cases");
-    // An XMSS signer only goes forward.
-    let mut order: Vec<_> = file.cases.iter().enumerate().collect();
-    order.sort_by_key(|(_, case)| case["index"].as_u64());
+fn check_file(path: &Path, set: Option<&Set>, quick: bool) -> Result<Vec<Result<()>>> {
+    let groups = read(path, set)?;
+    ensure!(!groups.is_empty() && groups.iter().all(|group| !group.cases.is_empty()), "no cases");
+    let check = |group: &Group| {
+        let cpus = kernels_for(group, quick);
+        if cpus.is_empty() {
+            println!("left out by --quick: {}, {}", path.display(), group.set);
+            return Vec::new();
+        }
+        check_group(group, &cpus)
+    };
+    Ok(groups.par_iter().with_max_len(1).flat_map_iter(check).collect())
+}
+
+fn check_group(group: &Group, cpus: &[Cpu]) -> Vec<Result<()>> {
+    // A stateful signer only goes forward, and making its key is nearly all the work.
+    let mut order: Vec<_> = group.cases.iter().enumerate().collect();
+    order.sort_by_key(|(_, case)| {
+        case.fields.as_ref().ok().map(|fields| (fields["seed"].as_str(), fields["index"].as_u64()))
+    });
     let mut outcomes: Vec<Result<()>> = order.iter().map(|_| Ok(())).collect();
-    let cpus = if quick && is_slow(&file) { vec![Cpu::detect()] } else { kernels(&file.set) };
-    for cpu in cpus {
+    for &cpu in cpus {
         let mut keys = Keys::default();
         for &(i, case) in &order {
-            let check = AssertUnwindSafe(|| check_case(&file, case, cpu, &mut keys));
+            let check = AssertUnwindSafe(|| match &case.fields {
+                Ok(fields) => check_case(group, fields, cpu, &mut keys),
+                Err(error) => bail!("{error:#}"),
+            });
             if let Err(error) = catch_unwind(check).unwrap_or_else(|_| Err(anyhow!("panicked"))) {
-                outcomes[i] = Err(error.context(format!("case {i} on {cpu}")));
+                outcomes[i] = Err(error.context(format!("{} on {cpu}", case.label)));
             }
         }
     }
-    Ok(outcomes)
+    outcomes
 }
 
 /// The key of the case before. Cases mostly share one, and making it is nearly all their work.
 #[derive(Default)]
 struct Keys {
-    xmss: Option<signatures::XmssKey>,
+    stateful: Option<signatures::StatefulKey>,
     hbss: Option<hbss::Key>,
 }
 
-fn check_case(file: &File, case: &Value, cpu: Cpu, keys: &mut Keys) -> Result<()> {
-    if let Some(params) = &file.params {
-        hbss::check_params(&file.set, params)?;
+fn check_case(group: &Group, case: &Value, cpu: Cpu, keys: &mut Keys) -> Result<()> {
+    if let Some(params) = &group.params {
+        hbss::check_params(&group.set, params)?;
     }
-    match &*file.kind {
-        "hash" => primitives::hash(&file.set, &parse(case)?, cpu),
-        "cipher" => primitives::cipher(&file.set, &parse(case)?, cpu),
-        "sphincs" => signatures::sphincs(&file.set.parse()?, &parse(case)?, cpu),
-        "xmss" => signatures::xmss(&file.set.parse()?, &parse(case)?, cpu, &mut keys.xmss),
-        "hbss" => hbss::sign(file.set.parse()?, &parse(case)?, cpu, &mut keys.hbss),
-        "verify" => signatures::verify(&file.set.parse()?, &parse(case)?, cpu),
+    match &*group.kind {
+        "hash" => primitives::hash(&group.set, &parse(case)?, cpu),
+        "cipher" => primitives::cipher(&group.set, &parse(case)?, cpu),
+        "sphincs" => signatures::sphincs(&group.set.parse()?, &parse(case)?, cpu),
+        kind @ ("xmss" | "lms") => {
+            let set: Set = group.set.parse()?;
+            ensure!(set.family().to_lowercase().ends_with(kind), "not a set of the kind {kind}");
+            signatures::stateful(&set, &parse(case)?, cpu, &mut keys.stateful)
+        }
+        "hbss" => hbss::sign(group.set.parse()?, &parse(case)?, cpu, &mut keys.hbss),
+        "verify" => signatures::verify(&group.set.parse()?, &parse(case)?, cpu),
         other => bail!("unknown kind {other:?}"),
     }
 }

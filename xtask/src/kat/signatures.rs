@@ -1,4 +1,4 @@
-//! Cases of the kinds `sphincs`, `xmss` and `verify`.
+//! Cases of the kinds `sphincs`, `xmss`, `lms` and `verify`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,12 +14,13 @@ use sha2::{Digest, Sha256};
 
 use super::{Hex, expect};
 
-/// The fields of all three kinds. Each check refuses those that are not its own.
+/// The fields of all four kinds. Each check refuses those that are not its own.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
     seed: Option<Hex>,
     pk: Hex,
+    sk: Option<Hex>,
     index: Option<u64>,
     msg: Option<Hex>,
     opt_rand: Option<Hex>,
@@ -40,8 +41,10 @@ impl Case {
             options = options.context(context);
         }
         if let Some(name) = &self.prehash {
-            let hash =
-                *PreHash::ALL.iter().find(|h| h.name() == name).context("unknown pre-hash")?;
+            let hash = *PreHash::ALL
+                .iter()
+                .find(|h| h.name().eq_ignore_ascii_case(name))
+                .with_context(|| format!("unknown pre-hash {name:?}"))?;
             (message, options) = (hbsig::prehash(hash, &message)?, options.prehashed(hash));
         }
         if self.internal == Some(true) {
@@ -61,6 +64,7 @@ impl Case {
         let settings = settings(cpu);
         let key = SecretKey::from_seed(set, self.seed.as_ref().context("no `seed`")?, &settings)?;
         expect("public key", key.public_key()?.as_bytes(), &self.pk)?;
+        self.sk.iter().try_for_each(|sk| expect("secret key", key.as_bytes(), sk))?;
         let signs = [&self.msg, &self.sig, &self.sig_sha256].iter().any(|field| field.is_some());
         Ok(signs.then_some(key))
     }
@@ -74,7 +78,7 @@ impl Case {
 }
 
 fn settings(cpu: Cpu) -> Settings {
-    Settings::new().compute(Compute::new().on(cpu)).work_ahead(false)
+    Settings::new().compute(Compute::new().on(cpu)).work_ahead(false).allow_insecure()
 }
 
 pub fn expect_signature(found: &[u8], sig: &Option<Hex>, sig_sha256: &Option<Hex>) -> Result<()> {
@@ -109,15 +113,15 @@ impl Store for Dictated {
     }
 }
 
-pub struct XmssKey {
+pub struct StatefulKey {
     /// The seed and the public key.
     of: (Option<Hex>, Hex),
     signer: Signer,
     store: Dictated,
 }
 
-pub fn xmss(set: &Set, case: &Case, cpu: Cpu, kept: &mut Option<XmssKey>) -> Result<()> {
-    ensure!(set.family().ends_with("XMSS") && case.opt_rand.is_none(), "not a case of XMSS");
+pub fn stateful(set: &Set, case: &Case, cpu: Cpu, kept: &mut Option<StatefulKey>) -> Result<()> {
+    ensure!(case.opt_rand.is_none(), "a stateful set takes no `opt_rand`");
     case.check_not_verify()?;
     let of = (case.seed.clone(), case.pk.clone());
     let key = match kept
@@ -129,7 +133,7 @@ pub fn xmss(set: &Set, case: &Case, cpu: Cpu, kept: &mut Option<XmssKey>) -> Res
             let (Some(key), store) = (case.key(set, cpu)?, Dictated::default()) else {
                 return Ok(());
             };
-            kept.insert(XmssKey { of, signer: key.into_signer_with(store.clone())?, store })
+            kept.insert(StatefulKey { of, signer: key.into_signer_with(store.clone())?, store })
         }
     };
     key.store.0.store(case.index.context("no `index`")?, Relaxed);
@@ -138,7 +142,8 @@ pub fn xmss(set: &Set, case: &Case, cpu: Cpu, kept: &mut Option<XmssKey>) -> Res
 }
 
 pub fn verify(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
-    let signing = [&case.seed, &case.opt_rand, &case.sig_sha256].iter().any(|f| f.is_some());
+    let signing =
+        [&case.seed, &case.sk, &case.opt_rand, &case.sig_sha256].iter().any(|f| f.is_some());
     ensure!(!signing && case.index.is_none(), "a field of another kind");
     let (message, options) = case.request()?;
     let signature = case.sig.as_ref().context("no `sig`")?;
@@ -152,6 +157,8 @@ pub fn verify(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
             | SchemeError::ContextTooLong
             | SchemeError::Length { .. },
         )) => false,
+        // The types in a key of LMS are not those of its set.
+        Err(hbsig::Error::Format(_)) => false,
         Err(error) => bail!(error),
     };
     let why = case.why.as_deref().unwrap_or_default();

@@ -8,18 +8,20 @@ use hbs_benches::timing::{Entry, Times, best_in_turns, entry};
 use hbs_benches::{ours, peers};
 use hbsig::{Backend, Cpu};
 
-use crate::{chart, docs, figures, one_thread, processor, publish, table};
+use crate::{chart, docs, figures, limits, one_thread, processor, publish, table};
 
 const ROUNDS: usize = 7;
 const PEERS: [&str; 4] = ["purecrypto", "OpenSSL", "pqcrypto-sphincsplus", "slh-dsa"];
 
-const STANDARD: [&str; 6] = [
+const STANDARD: [&str; 8] = [
     "SLH-DSA-SHA2-128s",
     "SLH-DSA-SHA2-128f",
     "SLH-DSA-SHA2-256f",
     "SLH-DSA-SHAKE-128s",
     "SLH-DSA-SHAKE-128f",
     "XMSS-SHA2_10_256",
+    "LMS-SHA256_M32_H10_W4",
+    "LMS-SHA256_M32_H10_W8",
 ];
 
 /// The sets that no peer has, each with the standard set of its size.
@@ -116,7 +118,7 @@ pub fn run() -> Result<()> {
     let head =
         [vec!["set", "hbsig, ms", "against"], head.iter().map(String::as_str).collect()].concat();
 
-    let groups = [0, 2, 3, 5].map(|i| STANDARD[i]).map(|standard| {
+    let groups = [0, 2, 3, 5, 6].map(|i| STANDARD[i]).map(|standard| {
         let sign = |set, library| Some(times.get(&(set, library))?[1]);
         let alike = OTHERS
             .iter()
@@ -130,5 +132,6 @@ pub fn run() -> Result<()> {
     });
     std::fs::write(docs().join("speed.svg"), chart::draw(&groups))?;
     let text = format!("Measured on {}.\n\n{peers}\n{}", processor(), table(&head, rows));
-    publish("performance.md", "compare", &text)
+    publish("performance.md", "compare", &text)?;
+    publish("performance.md", "limits", &limits::table(&cpus))
 }

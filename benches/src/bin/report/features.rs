@@ -26,13 +26,17 @@ pub fn run() -> Result<()> {
     page("hashes", hashes())
 }
 
-fn threads() -> String {
+pub fn threads() -> String {
     let sets = [
         "SLH-DSA-SHA2-128s",
         "Ascon-Sign-128s-simple",
         "SLH-DSA-SHA2-128f",
         "SLH-DSA-SHA2-256f",
+        "Ascon-Sign-128f-simple",
+        "K-SPHINCS-LSH-256f-simple",
+        "SLH-DSA-Kupyna-128f",
         "XMSS-SHA2_10_256",
+        "LMS-SHA256_M32_H10_W4",
         "HBSS-SHA256-m20",
         "HBSS-Multi-SHA256-m20",
     ];
@@ -40,13 +44,13 @@ fn threads() -> String {
         let entries = [one_thread(), Compute::new()].map(|c| entry(Box::new(Named::new(set, c))));
         let times = best_in_turns(entries.into(), ROUNDS);
         let gain = |i: usize| format!("{:.2}", times[0][i] / times[1][i]);
-        vec![set.into(), gain(0), gain(1)]
+        vec![set.into(), gain(0), gain(1), figure(times[0][1])]
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    table(&[&format!("gain on {cores} cores"), "keygen", "sign"], sets.map(row))
+    table(&[&format!("gain on {cores} cores"), "keygen", "sign", "sign on one, ms"], sets.map(row))
 }
 
-fn batches() -> String {
+pub fn batches() -> String {
     let row = |set: &str| {
         let mut key = Named::new(set, one_thread());
         let signed: Vec<_> = (0..32).map(|i| (message(i), key.sign(&message(i)))).collect();
@@ -61,8 +65,14 @@ fn batches() -> String {
         let [alone, batch] = best_in_turns(vec![Box::new(both)], ROUNDS)[0];
         vec![set.into(), figure(alone), figure(batch), format!("{:.2}", alone / batch)]
     };
-    let sets =
-        ["SLH-DSA-SHA2-128s", "SLH-DSA-SHA2-256f", "Ascon-Sign-128f-simple", "XMSS-SHA2_10_256"];
+    let sets = [
+        "SLH-DSA-SHA2-128s",
+        "SLH-DSA-SHA2-256f",
+        "Ascon-Sign-128f-simple",
+        "XMSS-SHA2_10_256",
+        "XMSSMT-SHA2_60/6_256",
+        "HSS-SHA256_M32_H10_W4+H10_W4",
+    ];
     table(&["set", "alone, ms", "in a batch of 32, ms", "gain"], sets.map(row))
 }
 
@@ -114,7 +124,7 @@ fn stores() -> Result<String> {
     Ok(table(&["durable signatures a second", "one index at a time", "blocks of 64"], rows))
 }
 
-fn hbss() -> String {
+pub fn hbss() -> String {
     let (entries, k) = (f64::from(1 << 21), 512.0);
     // The SHA-256 compressions that the definition counts. Tree signing is mostly copying.
     let sets = [

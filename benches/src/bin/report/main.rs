@@ -1,35 +1,45 @@
 //! Measures, and writes the figures into the docs. `cargo xtask` runs this.
 
+mod against;
 #[cfg(feature = "peers")]
 mod chart;
 #[cfg(feature = "peers")]
 mod compare;
 mod features;
+mod jobs;
+#[cfg(feature = "peers")]
+mod limits;
 mod papers;
+mod program;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 use hbsig::{Compute, Cpu};
 
-#[derive(Clone, ValueEnum)]
+#[derive(Parser)]
 enum Part {
     #[cfg(feature = "peers")]
     Compare,
+    /// Prints how this build of the program compares with another.
+    Against {
+        ours: PathBuf,
+        theirs: PathBuf,
+    },
+    Jobs {
+        program: PathBuf,
+    },
     Features,
     Papers,
 }
 
-#[derive(Parser)]
-struct Args {
-    part: Part,
-}
-
 fn main() -> Result<()> {
-    match Args::parse().part {
+    match Part::parse() {
         #[cfg(feature = "peers")]
         Part::Compare => compare::run(),
+        Part::Against { ours, theirs } => against::run([&ours, &theirs]),
+        Part::Jobs { program } => jobs::run(&program),
         Part::Features => features::run(),
         Part::Papers => papers::run(),
     }

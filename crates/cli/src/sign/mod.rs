@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 use hbsig::store::Usage;
-use hbsig::{ErrorKind, Message, Options, Set, Settings, Signer};
+use hbsig::{ErrorKind, Message, Options, SecretKey, Settings, Signer};
 
 use crate::args::Sign;
 use crate::frame::Frame;
@@ -64,18 +64,27 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn load(args: &'a Sign, settings: Settings) -> Result<Self> {
         let key = args.key.as_deref().map_or(KEY_VARIABLE.into(), show);
-        let frame_for = |set: &Set| {
+        let frame_for = |secret: &SecretKey| {
+            let set = secret.set();
+            ensure!(set.has_bare_forms() || !args.bare, "--bare: {set} is not one LMS tree");
             ensure!(set.is_stateful() || args.reserve.is_none(), "--reserve: {set} has no indices");
-            Frame::new(&args.framing, set, &key)
+            let frame = Frame::new(&args.framing, set, &key)?;
+            if secret.lacks_cache() {
+                note(format_args!(
+                    "{key} has no valid cache beside it, so its tree is built again first, which \
+                     takes as long as making the key"
+                ));
+            }
+            Ok(frame)
         };
         let Some(path) = &args.key else {
             let variable = args.key_env.as_ref().expect("clap requires one");
             let secret = key_in_variable(variable, &args.passphrase, settings)?;
-            let (frame, signer) = (frame_for(secret.set())?, secret.into_signer()?);
+            let (frame, signer) = (frame_for(&secret)?, secret.into_signer()?);
             return Ok(Self { args, signer, frame, key, key_files: Vec::new(), usage: None });
         };
         let file = open_key(path, &args.passphrase, settings)?;
-        let (frame, key_files) = (frame_for(file.secret_key().set())?, file.paths());
+        let (frame, key_files) = (frame_for(file.secret_key())?, file.paths());
         #[cfg(feature = "postgres")]
         if let Some(variable) = &args.database.database_env {
             let signer = file.into_signer_with(crate::database::store(variable)?)?;
@@ -107,10 +116,12 @@ impl<'a> Run<'a> {
     /// Signs the contents of `file`, or their digest if there is a pre-hash.
     fn sign(&self, file: &Path, contents: impl Message) -> Result<Vec<u8>, hbsig::Error> {
         let (name, options) = (file.to_string_lossy(), self.options());
-        match self.frame.prehash {
+        let signature = match self.frame.prehash {
             Some(hash) => self.signer.sign_named(&name, &hbsig::prehash(hash, contents)?, &options),
             None => self.signer.sign_named(&name, contents, &options),
-        }
+        }?;
+        let bare = self.args.bare.then(|| self.signer.set().to_bare(&signature)).flatten();
+        Ok(bare.map(<[u8]>::to_vec).unwrap_or(signature))
     }
 
     fn sign_digest(&self, digest: &[u8]) -> Result<()> {

@@ -16,6 +16,13 @@ pub(super) fn hint(job: &Job<'_>, run: &Run<'_>) -> Option<String> {
     if let Some(what) = disguise(bytes) {
         return Some(format!("{} is {what}", show(&job.signature_file)));
     }
+    if let Some(set) = Set::of_signature(bytes)
+        && keys
+            .iter()
+            .all(|key| key.set().index_of(bytes).is_none() || key.set().family() != set.family())
+    {
+        return Some(format!("{} is a signature of another set, {set}", show(&job.signature_file)));
+    }
     let fitting =
         Vec::from_iter(keys.iter().filter(|key| key.set().writes_signatures_of(bytes.len())));
     if fitting.is_empty() {

@@ -95,3 +95,21 @@ pub(super) fn store_values<W: Word, const N: usize>(
         store_lane(words, first_lane + i, value);
     }
 }
+
+/// Writes values to the first lanes.
+#[inline(always)]
+pub(super) fn load_values<W: Word, const N: usize>(words: &mut [W], values: &[[u8; N]]) {
+    for (lane, value) in values.iter().enumerate() {
+        load_lane(words, lane, value);
+    }
+}
+
+/// The rows of `width` values in `rows`.
+#[inline(always)]
+pub(super) fn rows_of<W: Word, const N: usize>(
+    rows: &[u8],
+    width: usize,
+) -> impl Iterator<Item = &[[u8; N]]> {
+    // The bounds spare a check for each value.
+    rows.as_chunks::<N>().0.chunks_exact(width.clamp(1, W::LANES))
+}

@@ -5,6 +5,7 @@
 mod compile;
 pub mod formats;
 mod lane_form;
+pub mod lms;
 mod masks;
 pub mod messages;
 mod once;

@@ -8,7 +8,8 @@ use hbs_lanes::{
 
 use super::formats::{Format, Seed};
 use super::lane_form::{
-    ChainStep, PositionWords, Value, chain_inline, count_up, site_words, store_values,
+    ChainStep, PositionWords, Value, chain_inline, count_up, load_values, rows_of, site_words,
+    store_values,
 };
 use super::masks::{Masks, Prefix};
 use super::setup::{Construction, Kernels, schedule};
@@ -399,11 +400,8 @@ impl<H: LaneHash, F: Format, const N: usize> Compressor for Tweaked<'_, H, F, N>
                     self.position = Words::zero(self.hash.token());
                     self.begin();
                 }
-                let width = width.clamp(1, H::Word::LANES);
-                for (i, row) in rows.as_chunks::<N>().0.chunks_exact(width).enumerate() {
-                    for (lane, value) in row.iter().enumerate() {
-                        load_lane(self.value.as_mut(), lane, value);
-                    }
+                for (i, row) in rows_of::<H::Word, N>(rows, width).enumerate() {
+                    load_values(self.value.as_mut(), row);
                     Tweaked::absorb(self, before + i, None);
                 }
             },

@@ -11,6 +11,4 @@ mod tree;
 #[cfg(feature = "alloc")]
 pub(crate) use owned::{Header, OwnedTree};
 pub use shape::{Shape, tree_bytes};
-pub use tree::KeptTree;
-#[cfg(feature = "alloc")]
-pub use tree::Progress;
+pub use tree::{KeptTree, Progress};

@@ -61,22 +61,31 @@ impl OwnedTree {
         self.top.grow(builder, step_height(&self.top.shape), &mut |_| {});
     }
 
-    /// Writes the path of `leaf`, in a tree that is whole.
-    pub fn path(
+    /// Writes what is kept of the path of `leaf`, in a tree that is whole. Returns whether that is
+    /// all of it.
+    pub fn copy_path(&self, leaf: u32, path: &mut [u8]) -> bool {
+        let subtree = self.top.shape.subtree_of(leaf).first;
+        let recent = self.recent.as_ref().filter(|recent| recent.shape.tree.first == subtree);
+        self.top.upper_path(leaf, path);
+        recent.inspect(|recent| recent.upper_path(leaf, path)).is_some()
+            || self.top.shape.floor == 0
+    }
+
+    /// Writes the part of the path of `leaf` that `copy_path` lacked.
+    pub fn rebuild_path(
         &mut self,
         builder: &mut Builder<'_, '_>,
         leaf: u32,
         path: &mut [u8],
     ) -> Result<(), Error> {
         let shape = self.top.shape;
-        self.top.upper_path(leaf, path);
-        if shape.floor == 0 || shape.bytes_with_subtree() > self.budget {
+        if shape.bytes_with_subtree() > self.budget {
             shape.lower_paths(builder, &[leaf], path);
             return Ok(());
         }
-        let tree = shape.subtree_of(leaf);
-        let same = self.recent.take().filter(|recent| recent.shape.tree.first == tree.first);
-        let recent = same.map_or_else(|| allocate(Shape { tree, floor: 0, ..shape }), Ok)?;
+        // The old subtree goes first, so that the budget holds.
+        self.recent = None;
+        let recent = allocate(Shape { tree: shape.subtree_of(leaf), floor: 0, ..shape })?;
         let recent = self.recent.insert(recent);
         recent.complete(builder, &mut |_| {});
         recent.upper_path(leaf, path);
@@ -100,13 +109,13 @@ impl OwnedTree {
     /// names. The saved floor stays, whatever the budget now is.
     pub fn load(
         n: usize,
-        tree_at: impl Fn(&Header) -> Forest,
+        tree_at: impl Fn(&Header) -> Option<Forest>,
         budget: u64,
         bytes: &mut &[u8],
     ) -> Result<Self, Error> {
         let mut parse = || {
             let header = Header::read(bytes)?;
-            let shape = Shape { n, tree: tree_at(&header), floor: header.floor.into() };
+            let shape = Shape { n, tree: tree_at(&header)?, floor: header.floor.into() };
             let built = u64::from(header.leaves);
             let possible = shape.floor <= shape.tree.height
                 && built <= shape.leaves()

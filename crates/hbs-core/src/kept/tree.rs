@@ -59,6 +59,12 @@ impl<B: AsRef<[u8]>> KeptTree<B> {
             path[height as usize * n..][..n].copy_from_slice(sibling);
         }
     }
+
+    /// Writes all of the path of `leaf`, and rebuilds what is not kept.
+    pub(crate) fn path(&self, builder: &mut Builder<'_, '_>, leaf: u32, path: &mut [u8]) {
+        self.upper_path(leaf, path);
+        self.shape.lower_paths(builder, &[leaf], path);
+    }
 }
 
 impl<B: AsRef<[u8]> + AsMut<[u8]> + Send> KeptTree<B> {

@@ -6,8 +6,8 @@ use super::base::Scheduler;
 use super::kernels::ValueHash;
 use crate::address::{Position, Site};
 
-/// The chains of the longest WOTS+ key: 64 bytes in digits of 2 bits, and their checksum.
-pub(crate) const MAX_CHAINS: usize = 261;
+/// The most chains of any key: 32 bytes in digits of one bit, and their checksum.
+pub(crate) const MAX_CHAINS: usize = 265;
 
 /// The chains of one WOTS+ key, each with the steps that it is to take.
 pub(crate) struct Chains<'a> {

@@ -12,9 +12,11 @@ use crate::Signature;
 use crate::set::Nodes;
 use crate::{Compute, Error, Message, Options, VerifyingKey, random};
 
-/// A secret key of the set `P`. It has no state, and can sign 2^64 messages.
+/// A secret key of the set `P`. It has no state, and can sign 2^64 messages unless its set has a
+/// lower limit.
 ///
-/// Signing into a buffer needs no allocator. The key is wiped on drop.
+/// Signing into a buffer needs no allocator. With one, a key whose trees are over 12 high keeps the
+/// top of the highest, so that signing need not build it again. The key is wiped on drop.
 pub struct SigningKey<P: SphincsSet> {
     bytes: P::Nodes<4>,
     compute: Compute,
@@ -51,16 +53,21 @@ impl<P: SphincsSet> SigningKey<P> {
     /// `from_seed`, on chosen kernels and threads, which the key goes on using.
     pub fn from_seed_on(seed: &[u8], compute: Compute) -> Result<Self, Error> {
         let mut key = Self::blank(compute);
-        P::SCHEME.keygen_internal(compute, seed, key.bytes.bytes_mut())?;
+        let bytes = key.bytes.bytes_mut();
+        #[cfg(feature = "alloc")]
+        {
+            key.kept = P::SCHEME.keygen_keeping(compute, seed, 0, &mut |_| {}, bytes)?;
+        }
+        #[cfg(not(feature = "alloc"))]
+        P::SCHEME.keygen_internal(compute, seed, bytes)?;
         Ok(key)
     }
 
     /// Reads `SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root`. Checking the root costs as much as making a
     /// key.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut key = Self::blank(Compute::new());
-        P::SCHEME.import(key.compute, bytes, key.bytes.bytes_mut())?;
-        Ok(key)
+        let key = Self::from_seed(P::SCHEME.seed_of(bytes)?)?;
+        P::SCHEME.check_root(bytes, key.as_bytes()).map(|()| key)
     }
 
     /// The secret bytes that `from_bytes` reads.
@@ -88,7 +95,7 @@ impl<P: SphincsSet> SigningKey<P> {
     /// times as long. If the system refuses the memory, the key keeps what it had.
     #[cfg(feature = "alloc")]
     pub fn cache_upper_layers(&mut self, budget: usize) {
-        if let Ok(kept) = P::SCHEME.upper_layers(self.signer(), budget) {
+        if let Ok(kept) = P::SCHEME.upper_layers(self.signer(), budget, &mut |_| {}) {
             self.kept = kept;
         }
     }
@@ -111,7 +118,7 @@ impl<P: SphincsSet> SigningKey<P> {
         options: &Options<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        P::SCHEME.sign_internal(self.signer(), &mut message, options, signature)
+        P::SCHEME.sign_internal(self.signer(), &mut message, options, &mut |_| {}, signature)
     }
 
     /// Signs a message of any size.

@@ -2,6 +2,7 @@
 
 pub(crate) mod hash;
 mod key;
+pub(crate) mod parameters;
 #[cfg(feature = "parallel")]
 mod plan;
 pub(crate) mod scheme;
@@ -16,4 +17,7 @@ mod upper_layers;
 pub use key::SigningKey;
 #[doc(hidden)]
 pub use set::early;
-pub use set::{Size128f, Size128s, Size192f, Size192s, Size256f, Size256s, Sphincs, SphincsSet};
+pub use set::{
+    Size128_24, Size128f, Size128s, Size192_24, Size192f, Size192s, Size256_24, Size256f, Size256s,
+    Sphincs, SphincsSet,
+};

@@ -14,6 +14,7 @@ use crate::address::Site;
 use crate::engine::Builder;
 use crate::fors::{Fors, Opened};
 use crate::hypertree::Hypertree;
+use crate::kept::{KeptTree, Progress};
 use crate::merkle::Run;
 use crate::scheduler::Scheduler;
 use crate::threads::{Cut, locked, share};
@@ -38,14 +39,20 @@ pub(super) struct Plan<'a> {
 struct ForsPart<'a> {
     key: Opened,
     cut: Cut,
-    /// The signature, and the roots.
-    output: Mutex<(&'a mut [u8], Vec<u8>)>,
+    output: Mutex<ForsOutput<'a>>,
+}
+
+struct ForsOutput<'a> {
+    signature: &'a mut [u8],
+    roots: Vec<u8>,
+    progress: Progress<'a>,
 }
 
 struct Layer<'a> {
     /// The key pair that signs.
     site: Site,
     cut: Cut,
+    kept: Option<KeptTree<&'a [u8]>>,
     signature: Mutex<&'a mut [u8]>,
     root: OnceLock<Vec<u8>>,
     /// It is set once the WOTS+ signature is written.
@@ -77,31 +84,43 @@ impl Request<'_> {
 
     /// Whether threads would make the signature sooner.
     pub fn is_worth_sharing(&self) -> bool {
-        let XmssTree { wots, height, .. } = self.hypertree.xmss;
-        let leaves = (self.layers_to_build() as u64) << height;
-        self.fors.hashes() + leaves * wots.hashes() >= WORTH_SHARING
+        let trees = self.layers_to_build() as u64;
+        self.fors.hashes() + trees * self.hypertree.xmss.hashes() >= WORTH_SHARING
     }
 }
 
 impl<'a> Plan<'a> {
     /// Cuts the trees for so many threads. `signature` is all that follows R.
-    pub fn new(request: &Request<'_>, threads: usize, signature: &'a mut [u8]) -> Self {
+    pub fn new(
+        request: &Request<'a>,
+        threads: usize,
+        progress: Progress<'a>,
+        signature: &'a mut [u8],
+    ) -> Self {
         let (xmss, to_build) = (request.hypertree.xmss, request.layers_to_build());
         let (sig_fors, sig_ht) = signature.split_at_mut(request.fors.bytes());
         let key = request.fors.opened(request.site, request.digest);
         let fors = ForsPart {
             cut: Cut::new(xmss.n, key.trees(), 1, threads),
             key,
-            output: Mutex::new((sig_fors, vec![0; request.fors.roots_bytes()])),
+            output: Mutex::new(ForsOutput {
+                signature: sig_fors,
+                roots: vec![0; request.fors.roots_bytes()],
+                progress,
+            }),
         };
         let layer = |(site, signature): (Site, &'a mut [u8])| {
-            let root = OnceLock::new();
-            if let Some(tree) = upper_layers::tree(request.hypertree, request.kept, site) {
-                tree.upper_path(site.key_pair, &mut signature[xmss.wots.bytes()..]);
-                root.get_or_init(|| tree.root().to_vec());
-            }
+            let kept = upper_layers::tree(request.hypertree, request.kept, site);
+            let root = kept.as_ref().map_or(OnceLock::new(), |tree| tree.root().to_vec().into());
             let cut = Cut::new(xmss.n, xmss.at(site), to_build, threads);
-            Layer { site, cut, signature: Mutex::new(signature), root, signed: OnceLock::new() }
+            Layer {
+                site,
+                cut,
+                kept,
+                signature: Mutex::new(signature),
+                root,
+                signed: OnceLock::new(),
+            }
         };
         let layers = request.sites().zip(sig_ht.chunks_exact_mut(xmss.bytes())).map(layer);
         Self { xmss, fors, layers: layers.collect(), to_build }
@@ -118,8 +137,13 @@ impl<'a> Plan<'a> {
             None => self.fors.build_piece(scheduler, task - pieces.len()),
         });
         let pk_fors = self.fors.finish(builder.scheduler);
-        for layer in &self.layers[..self.to_build] {
-            layer.cut.join(builder.scheduler, &mut |run| layer.keep(&self.xmss, run));
+        for layer in &self.layers {
+            if let Some(tree) = &layer.kept {
+                let path = &mut locked(&layer.signature)[self.xmss.wots.bytes()..];
+                tree.path(builder, layer.site.key_pair, path);
+            } else {
+                layer.cut.join(builder.scheduler, &mut |run| layer.keep(&self.xmss, run));
+            }
         }
         self.sign_roots(builder, &pk_fors);
     }
@@ -176,14 +200,14 @@ impl ForsPart<'_> {
     }
 
     fn keep(&self, run: Run<'_>) {
-        let (signature, roots) = &mut *locked(&self.output);
-        self.key.keep(run, signature, roots);
+        let ForsOutput { signature, roots, progress } = &mut *locked(&self.output);
+        self.key.keep(run, *progress, signature, roots);
     }
 
     /// Completes the signature once all the pieces are built, and returns the public key.
     fn finish(&self, scheduler: &mut Scheduler<'_>) -> Vec<u8> {
         self.cut.join(scheduler, &mut |run| self.keep(run));
-        let (signature, roots) = &mut *locked(&self.output);
+        let ForsOutput { signature, roots, .. } = &mut *locked(&self.output);
         let mut public_key = vec![0; scheduler.n()];
         self.key.public_key(scheduler, roots, &mut public_key);
         self.key.sk_gen(scheduler, roots, signature);

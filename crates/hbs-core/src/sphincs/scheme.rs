@@ -1,9 +1,13 @@
 //! SPHINCS+ on plain bytes, compiled once for all sets (FIPS 205, section 9).
 
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
 use hbs_lanes::declassify;
 use zeroize::Zeroizing;
 
 use super::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
+use super::parameters::Parameters;
 #[cfg(feature = "parallel")]
 use super::plan::{Plan, Request};
 use super::upper_layers;
@@ -11,6 +15,7 @@ use crate::address::{AddressType, Site};
 use crate::engine::{Engine, scrub_after};
 use crate::fors::Fors;
 use crate::hypertree::Hypertree;
+use crate::kept::Progress;
 use crate::message::read_twice;
 use crate::options::Randomness;
 use crate::parsed::{MAX_DIGEST, Parsed};
@@ -19,15 +24,6 @@ use crate::tweakable::Runner;
 use crate::verify::Verify;
 use crate::xmss_tree::XmssTree;
 use crate::{Compute, Error, Message, Options, random};
-
-/// The numbers of FIPS 205, table 2, apart from n.
-pub(super) struct Parameters {
-    pub h_prime: usize,
-    pub d: usize,
-    pub a: usize,
-    pub k: usize,
-    pub lg_w: usize,
-}
 
 /// A secret key with what its owner has chosen and kept for signing.
 #[derive(Clone, Copy)]
@@ -41,30 +37,69 @@ pub(crate) struct Signer<'a> {
 /// A parameter set as a value.
 ///
 /// A secret key is `SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root`, and its second half is the public key.
+#[derive(Clone, Copy)]
 pub struct Scheme {
     n: usize,
     dialect: Dialect,
-    fors: Fors,
-    pub(super) hypertree: Hypertree,
+    parameters: Parameters,
     runner: Runner,
     prf_msg: fn(PrfMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
     h_msg: fn(HMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
+    fors: Fors,
+    pub(super) hypertree: Hypertree,
+}
+
+/// The FORS keys and the hypertree of numbers that break no rule.
+const fn trees(n: usize, dialect: Dialect, parameters: Parameters) -> (Fors, Hypertree) {
+    let Parameters { h_prime, d, a, k, lg_w } = parameters;
+    let fors = Fors::new(n, a, k, !matches!(dialect, Dialect::Fips205));
+    (fors, Hypertree::new(XmssTree::new(n, lg_w, h_prime), d))
 }
 
 impl Scheme {
     pub(super) const fn new<H: SphincsHash<N>, const N: usize>(parameters: Parameters) -> Self {
-        let Parameters { h_prime, d, a, k, lg_w } = parameters;
-        let scheme = Self {
+        if let Some(rule) = parameters.broken_rule() {
+            panic!("{}", rule);
+        }
+        let (fors, hypertree) = trees(N, H::DIALECT, parameters);
+        Self {
             n: N,
             dialect: H::DIALECT,
-            fors: Fors::new(N, a, k, !matches!(H::DIALECT, Dialect::Fips205)),
-            hypertree: Hypertree::new(XmssTree::new(N, lg_w, h_prime), d),
+            parameters,
             runner: H::run,
             prf_msg: H::Messages::prf_msg,
             h_msg: H::Messages::h_msg,
-        };
-        assert!(scheme.digest_bytes() <= MAX_DIGEST, "the message digest is too long");
-        scheme
+            fors,
+            hypertree,
+        }
+    }
+
+    /// The same construction with other numbers, or the rule that they break.
+    pub fn with_parameters(&self, parameters: Parameters) -> Result<Self, &'static str> {
+        parameters.broken_rule().map_or(Ok(()), Err)?;
+        let (fors, hypertree) = trees(self.n, self.dialect, parameters);
+        Ok(Self { parameters, fors, hypertree, ..*self })
+    }
+
+    /// The numbers of the set.
+    pub const fn parameters(&self) -> Parameters {
+        self.parameters
+    }
+
+    /// Whether its trees take so long that a key with an allocator always keeps the top of one.
+    pub const fn has_tall_trees(&self) -> bool {
+        upper_layers::is_tall(&self.hypertree)
+    }
+
+    /// About how many hashes make a key.
+    pub const fn keygen_hashes(&self) -> u64 {
+        self.hypertree.xmss.hashes()
+    }
+
+    /// About how many hashes make a signature, with no more kept than `has_tall_trees` says.
+    pub const fn signing_hashes(&self) -> u64 {
+        let trees = self.hypertree.layers as u64 - self.has_tall_trees() as u64;
+        self.fors.hashes() + trees * self.keygen_hashes()
     }
 
     /// The same set without PRF_msg, so that a program that only verifies does not link it.
@@ -104,19 +139,6 @@ impl Scheme {
         self.n + self.fors.bytes() + self.hypertree.bytes()
     }
 
-    const fn leaf_bits(&self) -> usize {
-        self.hypertree.xmss.height as usize
-    }
-
-    const fn tree_bits(&self) -> usize {
-        self.leaf_bits() * (self.hypertree.layers - 1)
-    }
-
-    /// The size of the message digest, which FIPS 205 calls m.
-    const fn digest_bytes(&self) -> usize {
-        self.fors.digest_bytes() + self.tree_bits().div_ceil(8) + self.leaf_bits().div_ceil(8)
-    }
-
     /// The key pair that a message digest selects by its `idx_tree` and `idx_leaf`. FORS reads `md`
     /// from the start of the digest itself.
     fn split_digest(&self, digest: &[u8]) -> Site {
@@ -124,12 +146,12 @@ impl Scheme {
             let all = bytes.iter().fold(0, |all, &byte| all << 8 | u128::from(byte));
             (all & ((1 << bits) - 1)) as u64
         };
-        let rest = &digest[self.fors.digest_bytes()..self.digest_bytes()];
-        let (idx_tree, idx_leaf) = rest.split_at(self.tree_bits().div_ceil(8));
+        let rest = &digest[self.parameters.md_bytes()..self.parameters.digest_bytes()];
+        let (idx_tree, idx_leaf) = rest.split_at(self.parameters.tree_bits().div_ceil(8));
         Site {
             layer: 0,
-            tree: low_bits(idx_tree, self.tree_bits()),
-            key_pair: low_bits(idx_leaf, self.leaf_bits()) as u32,
+            tree: low_bits(idx_tree, self.parameters.tree_bits()),
+            key_pair: low_bits(idx_leaf, self.parameters.h_prime) as u32,
             kind: AddressType::WOTS_HASH,
         }
     }
@@ -163,47 +185,70 @@ impl Scheme {
         Ok(())
     }
 
-    /// Copies `bytes` to `key` if they are a secret key whose root is that of its seed.
-    pub(crate) fn import(
+    /// `keygen_internal`, which also returns the upper layers that fit in `budget` bytes. The top
+    /// layer costs no time, since the root needs it anyway.
+    #[cfg(feature = "alloc")]
+    pub(super) fn keygen_keeping(
         &self,
         compute: Compute,
-        bytes: &[u8],
+        seed: &[u8],
+        budget: usize,
+        progress: Progress<'_>,
         key: &mut [u8],
-    ) -> Result<(), Error> {
-        Error::check_length("secret key", self.secret_key_bytes(), bytes.len())?;
-        let (seed, root) = bytes.split_at(self.seed_bytes());
-        self.keygen_internal(compute, seed, key)?;
-        (key[seed.len()..] == *root).then_some(()).ok_or(Error::InvalidKey)
+    ) -> Result<Vec<u8>, Error> {
+        if upper_layers::bytes_within(&self.hypertree, budget) == 0 {
+            return self.keygen_internal(compute, seed, key).map(|()| Vec::new());
+        }
+        self.copy_seed(seed, key)?;
+        let kept =
+            self.upper_layers(Signer { secret_key: key, compute, kept: &[] }, budget, progress)?;
+        key[seed.len()..].copy_from_slice(&kept[..self.n]);
+        declassify(&mut key[seed.len()..]);
+        Ok(kept)
+    }
+
+    /// The seed at the start of a secret key.
+    pub(super) fn seed_of<'k>(&self, secret_key: &'k [u8]) -> Result<&'k [u8], Error> {
+        Error::check_length("secret key", self.secret_key_bytes(), secret_key.len())?;
+        Ok(&secret_key[..self.seed_bytes()])
+    }
+
+    /// Refuses a `stored` key unless it has the root of the key that was `made` from its seed.
+    pub(super) fn check_root(&self, stored: &[u8], made: &[u8]) -> Result<(), Error> {
+        let root = self.seed_bytes()..;
+        (stored[root.clone()] == made[root]).then_some(()).ok_or(Error::InvalidKey)
     }
 
     /// The upper layers that fit in `budget` bytes, starting from those that `signer` has.
     #[cfg(feature = "alloc")]
-    pub(crate) fn upper_layers(
+    pub(super) fn upper_layers(
         &self,
         signer: Signer<'_>,
         budget: usize,
-    ) -> Result<alloc::vec::Vec<u8>, Error> {
-        let mut kept = Ok(alloc::vec::Vec::new());
+        progress: Progress<'_>,
+    ) -> Result<Vec<u8>, Error> {
+        let mut kept = Ok(Vec::new());
         self.engine(signer.compute, signer.secret_key).build(&mut |builder| {
-            kept = upper_layers::build(&self.hypertree, builder, signer.kept, budget);
+            kept = upper_layers::build(&self.hypertree, builder, signer.kept, budget, progress);
         });
         kept
     }
 
     /// `slh_sign_internal` (FIPS 205, algorithm 19), on the message as `options` frame it.
-    /// `signature` is written only on success.
+    /// `signature` is written only on success. `progress` hears of the leaves of FORS.
     pub(crate) fn sign_internal(
         &self,
         signer: Signer<'_>,
         message: &mut dyn Message,
         options: &Options<'_>,
+        progress: Progress<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
         let (n, Signer { secret_key, compute, kept }) = (self.n, signer);
         Error::check_length("signature buffer", self.signature_bytes(), signature.len())?;
         let message = &mut options.frame(self.has_framing(), message)?;
         let (mut r, mut digest) = ([0; 64], [0; MAX_DIGEST]);
-        let (r, digest) = (&mut r[..n], &mut digest[..self.digest_bytes()]);
+        let (r, digest) = (&mut r[..n], &mut digest[..self.parameters.digest_bytes()]);
         scrub_after(|| self.hash_message(signer, options.randomness, message, r, digest))?;
 
         let (sig_r, rest) = signature.split_at_mut(n);
@@ -214,17 +259,17 @@ impl Scheme {
             let request =
                 Request { fors: &self.fors, hypertree: &self.hypertree, kept, site, digest };
             if request.is_worth_sharing() && compute.thread_count() > 1 {
-                let plan = Plan::new(&request, compute.thread_count(), rest);
+                let plan = Plan::new(&request, compute.thread_count(), progress, rest);
                 engine.build(&mut |builder| plan.run(builder));
                 return Ok(());
             }
         }
         let (sig_fors, sig_ht) = rest.split_at_mut(self.fors.bytes());
         let kept = |site| upper_layers::tree(&self.hypertree, kept, site);
-        engine.run(&mut |scheduler| {
+        engine.build(&mut |builder| {
             let pk_fors = &mut [0; 64][..n];
-            self.fors.opened(site, digest).sign(scheduler, sig_fors, pk_fors);
-            self.hypertree.sign(scheduler, kept, site, pk_fors, sig_ht);
+            self.fors.opened(site, digest).sign(builder.scheduler, progress, sig_fors, pk_fors);
+            self.hypertree.sign(builder, kept, site, pk_fors, sig_ht);
         });
         Ok(())
     }
@@ -277,7 +322,11 @@ impl Verify for Scheme {
         let (pk_seed, pk_root) = public_key.split_at(self.n);
         let (r, rest) = signature.split_at(self.n);
         let mut digest = [0; MAX_DIGEST];
-        (self.h_msg)(HMsgKey { r, pk_seed, pk_root }, message, &mut digest[..self.digest_bytes()])?;
+        (self.h_msg)(
+            HMsgKey { r, pk_seed, pk_root },
+            message,
+            &mut digest[..self.parameters.digest_bytes()],
+        )?;
         Ok(Parsed { digest, site: self.split_digest(&digest), rest, valid: false })
     }
 
@@ -286,7 +335,7 @@ impl Verify for Scheme {
         let (pk_seed, pk_root) = public_key.split_at(self.n);
         Engine::new(self.runner, compute, pk_seed, None).run(&mut |scheduler| {
             let size =
-                self.hypertree.max_batch(scheduler).min(MAX_SCRATCH / self.fors.roots_bytes());
+                self.hypertree.xmss.max_batch(scheduler).min(MAX_SCRATCH / self.fors.roots_bytes());
             for batch in signatures.chunks_mut(size) {
                 with_scratch(batch.len() * self.n, &mut |pk_fors| {
                     self.fors.pk_from_sig(scheduler, batch, pk_fors);

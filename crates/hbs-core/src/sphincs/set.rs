@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 
 use super::hash::SphincsHash;
-use super::scheme::{Parameters, Scheme};
+use super::parameters::Parameters;
+use super::scheme::Scheme;
 use crate::info::{Identifiers, NamedSet, Names};
 use crate::set::{ParameterSet, Sealed};
 use crate::verify::Verify;
@@ -16,7 +17,7 @@ use crate::verify::Verify;
 /// | `N` | bytes of a hash value | 16 to 64, a multiple of 8 |
 /// | `HP` | height h′ of each tree of the hypertree | 1 to 30 |
 /// | `D` | layers of the hypertree | `HP · (D − 1)` at most 64 |
-/// | `A` | height of each FORS tree | 1 to 24 |
+/// | `A` | height of each FORS tree | 1 to 25 |
 /// | `K` | number of FORS trees | 2 to 64; the message digest has at most 96 bytes |
 /// | `LG_W` | bits of a Winternitz digit | 2 to 8 |
 ///
@@ -50,6 +51,13 @@ pub type Size192f<H> = Sphincs<H, 24, 3, 22, 8, 33>;
 pub type Size256s<H> = Sphincs<H, 32, 8, 8, 14, 22>;
 /// The parameters of the 256f sets.
 pub type Size256f<H> = Sphincs<H, 32, 4, 17, 9, 35>;
+
+/// The parameters of the 128-24 sets, whose keys make at most 2^24 signatures.
+pub type Size128_24<H> = Sphincs<H, 16, 22, 1, 24, 6, 2>;
+/// The parameters of the 192-24 sets.
+pub type Size192_24<H> = Sphincs<H, 24, 21, 1, 25, 9, 3>;
+/// The parameters of the 256-24 sets.
+pub type Size256_24<H> = Sphincs<H, 32, 21, 1, 25, 12, 2>;
 
 /// The sizes of rounds 1 and 2, where they differ from today's.
 #[doc(hidden)]

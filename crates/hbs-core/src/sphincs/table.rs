@@ -2,7 +2,7 @@
 
 /// Defines an alias for each set, gives it its name, and lists them all in `SETS`.
 ///
-/// `bits` is the strength of a set. Its `warning` and `identifiers` may be left out.
+/// `bits` is the strength of a set. Its `log_signatures`, `warning` and `identifiers` may be left out.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! sphincs_sets {
@@ -10,6 +10,7 @@ macro_rules! sphincs_sets {
         family: $family:literal;
         $($alias:ident = $($size:ident)::+<$construction:ty> {
             name: $name:literal, standing: $standing:ident, bits: $bits:literal
+            $(, log_signatures: $log_signatures:literal)?
             $(, warning: $warning:expr)? $(, identifiers: $identifiers:expr)? $(,)?
         })*
     ) => {
@@ -28,6 +29,7 @@ macro_rules! sphincs_sets {
                     standing: $crate::Standing::$standing,
                     strength: $bits,
                     warning: [$(Some($warning),)? None][0],
+                    log_signatures: [$($log_signatures,)? 64][0],
                     identifiers: [$($identifiers,)? $crate::internal::Identifiers::None][0],
                 };
             }

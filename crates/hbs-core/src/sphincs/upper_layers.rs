@@ -1,7 +1,8 @@
 //! The upper layers of a hypertree as kept trees.
 //!
 //! Any tree of a layer is as likely to sign as any other, so layers are kept whole, from the top
-//! down. The trees lie one after another in one string, which is also their saved form.
+//! down. The trees lie one after another in one string, which is also their saved form. Where
+//! not even one tree fits, the top of a tall one is kept all the same.
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -10,10 +11,22 @@ use crate::address::Site;
 use crate::hypertree::Hypertree;
 use crate::kept::{KeptTree, Shape, tree_bytes};
 #[cfg(feature = "alloc")]
-use crate::{Error, engine::Builder, memory::zeroed};
+use crate::{Error, engine::Builder, kept::Progress, memory::zeroed};
 
-fn shape(hypertree: &Hypertree, site: Site) -> Shape {
-    Shape { n: hypertree.xmss.n, tree: hypertree.xmss.at(site), floor: 0 }
+/// Of a tree that is higher than this, a key keeps so many levels below the root on any budget.
+/// They take 128 KiB with 16-byte nodes, and leave a 4,096th of the tree to be rebuilt.
+const ALWAYS_KEPT: u32 = 12;
+
+pub(super) const fn is_tall(hypertree: &Hypertree) -> bool {
+    hypertree.xmss.height > ALWAYS_KEPT
+}
+
+/// What is kept of the tree of `site`, among `kept` bytes in all.
+fn shape(hypertree: &Hypertree, site: Site, kept: usize) -> Shape {
+    let xmss = hypertree.xmss;
+    let is_whole = kept as u64 >= one_tree(hypertree);
+    let floor = if is_whole { 0 } else { xmss.height.saturating_sub(ALWAYS_KEPT) };
+    Shape { n: xmss.n, tree: xmss.at(site), floor }
 }
 
 fn one_tree(hypertree: &Hypertree) -> u64 {
@@ -32,8 +45,9 @@ pub(super) fn tree<'k>(
     // The layers above have as many trees as a geometric series sums to.
     let above = (hypertree.trees_in(site.layer) - 1) / ((1 << hypertree.xmss.height) - 1);
     let rank = usize::try_from(above + u128::from(site.tree)).ok()?;
-    let nodes = kept.chunks_exact(one_tree(hypertree).try_into().ok()?).nth(rank)?;
-    Some(KeptTree::whole(shape(hypertree, site), nodes))
+    let shape = shape(hypertree, site, kept.len());
+    let nodes = kept.chunks_exact(shape.bytes().try_into().ok()?).nth(rank)?;
+    Some(KeptTree::whole(shape, nodes))
 }
 
 /// The size of as many upper layers as fit in `budget` bytes.
@@ -47,7 +61,8 @@ pub(super) fn bytes_within(hypertree: &Hypertree, budget: usize) -> usize {
         }
         total = with_layer;
     }
-    total as usize
+    let least = if is_tall(hypertree) { tree_bytes(hypertree.xmss.n, ALWAYS_KEPT) } else { 0 };
+    total.max(least.into()) as usize
 }
 
 /// Builds as many upper layers as fit in `budget` bytes, but copies those that `known` has.
@@ -57,6 +72,7 @@ pub(super) fn build(
     builder: &mut Builder<'_, '_>,
     known: &[u8],
     budget: usize,
+    progress: Progress<'_>,
 ) -> Result<Vec<u8>, Error> {
     let mut kept = zeroed(bytes_within(hypertree, budget))?;
     let known = &known[..known.len().min(kept.len())];
@@ -65,9 +81,10 @@ pub(super) fn build(
         let trees = 0..hypertree.trees_in(layer);
         trees.map(move |tree| Site { layer, tree: tree as u64, ..Site::default() })
     });
-    let size = usize::try_from(one_tree(hypertree)).unwrap_or(usize::MAX);
+    let (total, top) = (kept.len(), hypertree.top());
+    let size = usize::try_from(shape(hypertree, top, total).bytes()).unwrap_or(usize::MAX);
     for (room, site) in kept.chunks_exact_mut(size).zip(sites).skip(known.len() / size) {
-        KeptTree::empty(shape(hypertree, site), room).complete(builder, &mut |_| {});
+        KeptTree::empty(shape(hypertree, site, total), room).complete(builder, progress);
     }
     Ok(kept)
 }

@@ -1,4 +1,4 @@
-//! The traits of `pkcs8` and `spki`: SLH-DSA as in RFC 9909, and XMSS as in RFC 9802.
+//! The traits of `pkcs8` and `spki`: SLH-DSA as in RFC 9909, and XMSS and HSS as in RFC 9802.
 //!
 //! A key of another set than the type's is an error, and so is a set that has no identifier. That
 //! includes a key for HashSLH-DSA, since a typed key could not keep to its one pre-hash. A stateful
@@ -16,14 +16,16 @@ use pkcs8::{
 };
 
 use crate::info::{Identifiers, NamedSet};
+use crate::set::StatefulSet;
 use crate::sphincs::{self, SphincsSet};
-use crate::xmss::{self, XmssSet};
-use crate::{ParameterSet, Signature, VerifyingKey};
+use crate::{ParameterSet, Signature, VerifyingKey, xmss};
 
 /// The identifier under which keys and signatures of `P` are written.
 fn written<P: NamedSet>() -> spki::Result<AlgorithmIdentifierRef<'static>> {
     match P::IDENTIFIERS {
-        Identifiers::SlhDsa { pure: oid, .. } | Identifiers::Xmss { rfc9802: oid, .. } => {
+        Identifiers::SlhDsa { pure: oid, .. }
+        | Identifiers::Xmss { rfc9802: oid, .. }
+        | Identifiers::Hss(oid) => {
             Ok(AlgorithmIdentifierRef { oid: ObjectIdentifier::new_unwrap(oid), parameters: None })
         }
         Identifiers::OpenQuantumSafe(_) | Identifiers::None => Err(spki::Error::KeyMalformed),
@@ -40,6 +42,11 @@ fn check(algorithm: &AlgorithmIdentifierRef<'_>, accepted: &[&str]) -> spki::Res
         return Err(spki::Error::OidUnknown { oid: algorithm.oid });
     }
     algorithm.parameters.is_none().then_some(()).ok_or(spki::Error::KeyMalformed)
+}
+
+/// Drafts put a stateful key in an OCTET STRING. A bare one starts with zero, and so is none.
+fn unwrapped(key: &[u8]) -> &[u8] {
+    <&OctetStringRef>::from_der(key).map_or(key, OctetStringRef::as_bytes)
 }
 
 impl<P: ParameterSet + NamedSet> EncodePublicKey for VerifyingKey<P> {
@@ -64,8 +71,12 @@ impl<P: ParameterSet + NamedSet> TryFrom<SubjectPublicKeyInfoRef<'_>> for Verify
             }
             Identifiers::Xmss { rfc9802, draft } => {
                 check(&info.algorithm, &[rfc9802, draft])?;
-                // The draft wraps the key. A bare one starts with zero, so it is no OCTET STRING.
-                bytes = <&OctetStringRef>::from_der(bytes).map_or(bytes, OctetStringRef::as_bytes);
+                bytes = unwrapped(bytes);
+            }
+            Identifiers::Hss(oid) => {
+                let parameters = info.algorithm.parameters.filter(|value| !value.is_null());
+                check(&AlgorithmIdentifierRef { parameters, ..info.algorithm }, &[oid])?;
+                bytes = unwrapped(bytes);
             }
         }
         let key = bytes.strip_prefix(P::KEY_PREFIX).and_then(|key| Self::from_bytes(key).ok());
@@ -115,7 +126,7 @@ impl<P: SphincsSet + NamedSet> DynSignatureAlgorithmIdentifier for sphincs::Sign
     }
 }
 
-impl<P: XmssSet + NamedSet, S> DynSignatureAlgorithmIdentifier for xmss::SigningKey<P, S> {
+impl<P: StatefulSet + NamedSet, S> DynSignatureAlgorithmIdentifier for xmss::SigningKey<P, S> {
     fn signature_algorithm_identifier(&self) -> spki::Result<AlgorithmIdentifierOwned> {
         written_owned::<P>()
     }

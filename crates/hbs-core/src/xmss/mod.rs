@@ -5,21 +5,17 @@
 
 #[cfg(feature = "alloc")]
 mod batch;
-#[cfg(feature = "alloc")]
-mod cache;
 pub(crate) mod hash;
-#[cfg(feature = "alloc")]
-mod key;
 pub(crate) mod scheme;
 mod set;
 #[cfg(feature = "alloc")]
-mod settings;
-#[cfg(feature = "alloc")]
-pub(crate) mod signer;
+mod signing;
 mod table;
 
-#[cfg(feature = "alloc")]
-pub use key::{SecretKey, SigningKey};
 pub use set::{Xmss, XmssMt, XmssSet};
+
 #[cfg(feature = "alloc")]
-pub use settings::Settings;
+pub use crate::stateful::{
+    key::{SecretKey, SigningKey},
+    settings::Settings,
+};

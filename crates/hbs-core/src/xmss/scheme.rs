@@ -29,6 +29,7 @@ pub(super) struct HMsgKey<'a> {
 }
 
 /// A parameter set as a value. A public key is `root ‖ PUB_SEED`.
+#[derive(Clone, Copy)]
 pub struct Scheme {
     pub(super) hypertree: Hypertree,
     pub(super) index_bytes: usize,
@@ -87,19 +88,9 @@ impl Scheme {
         1 << (self.hypertree.xmss.height as usize * self.layers())
     }
 
-    /// The number of leaves in one tree.
-    pub const fn tree_leaves(&self) -> u64 {
-        1 << self.hypertree.xmss.height
-    }
-
     /// The size of a seed, `SK_SEED ‖ SK_PRF ‖ PUB_SEED`.
     pub const fn seed_bytes(&self) -> usize {
         3 * self.n()
-    }
-
-    /// The size of a secret key, which is a seed and the root.
-    pub const fn secret_key_bytes(&self) -> usize {
-        self.seed_bytes() + self.n()
     }
 
     /// The size of a public key, without the number of its set.
@@ -115,14 +106,6 @@ impl Scheme {
     /// The size of a signature.
     pub const fn signature_bytes(&self) -> usize {
         self.index_bytes + self.n() + self.hypertree.bytes()
-    }
-
-    /// The key pairs that make the signature of `index`, from the bottom layer up.
-    #[cfg(feature = "alloc")]
-    pub(super) fn key_pairs(&self, index: u64) -> impl Iterator<Item = crate::address::Site> {
-        let bottom = self.hypertree.key_pair(0, index.min(self.capacity() - 1));
-        core::iter::successors(Some(bottom), |&site| Some(self.hypertree.above(site)))
-            .take(self.layers())
     }
 }
 
@@ -146,7 +129,7 @@ impl Verify for Scheme {
         let (r, rest) = rest.split_at(n);
         let mut digest = [0; MAX_DIGEST];
         (self.h_msg)(HMsgKey { r, root: &public_key[..n], index }, message, &mut digest[..n])?;
-        Ok(Parsed { digest, site: self.hypertree.key_pair(0, index), rest, valid: false })
+        Ok(Parsed { digest, site: self.hypertree.xmss.key_pair(0, index), rest, valid: false })
     }
 
     /// `XMSS_verify` and `XMSSMT_verify` (RFC 8391, algorithms 14 and 17), from where the message
@@ -156,7 +139,7 @@ impl Verify for Scheme {
         let (root, seed) = public_key.split_at(n);
         Engine::new(self.runner, compute, seed, None).run(&mut |scheduler| {
             // A power of two lets the levels of the L-trees fill whole registers.
-            let width = 1 << self.hypertree.max_batch(scheduler).ilog2();
+            let width = 1 << self.hypertree.xmss.max_batch(scheduler).ilog2();
             #[cfg(feature = "alloc")]
             if signatures.len() > 1 && self.layers() > 1 {
                 return super::batch::verify(&self.hypertree, scheduler, width, signatures, root);

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::hash::XmssHash;
 use super::scheme::{Parameters, Scheme};
 use crate::info::{Identifiers, NamedSet, Names};
-use crate::set::{ParameterSet, Sealed};
+use crate::set::{ParameterSet, Sealed, StatefulSet};
 use crate::verify::Verify;
 use crate::{Error, VerifyingKey};
 
@@ -22,7 +22,7 @@ pub struct XmssMt<H, const N: usize, const HEIGHT: usize, const D: usize, const 
 );
 
 /// Any [`Xmss`] or [`XmssMt`] type.
-pub trait XmssSet: ParameterSet {
+pub trait XmssSet: StatefulSet {
     /// How many signatures a key makes. Its indices are those below this.
     const CAPACITY: u64 = Self::SCHEME.capacity();
 
@@ -60,6 +60,11 @@ macro_rules! common_impls {
             type Nodes<const K: usize> = [[u8; N]; K];
             const VERIFIER: &'static dyn Verify = Self::SCHEME;
             const KEY_PREFIX: &'static [u8] = &OID.to_be_bytes();
+        }
+
+        impl<H: XmssHash<N>, $(const $name: $type),*> StatefulSet for $set {
+            #[cfg(feature = "alloc")]
+            const STATEFUL: &'static dyn crate::stateful::scheme::Stateful = Self::SCHEME;
         }
 
         impl<H: Names<Self>, $(const $name: $type),*> NamedSet for $set {

@@ -32,6 +32,7 @@ macro_rules! xmss_sets {
                     standing: $crate::Standing::$standing,
                     strength: $bits,
                     warning: [$(Some($warning),)? None][0],
+                    log_signatures: 64,
                     identifiers: $identifiers,
                 };
                 const MT: Info = Info { identifiers: $mt_identifiers, ..ONE };

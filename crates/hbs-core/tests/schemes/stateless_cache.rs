@@ -13,11 +13,12 @@ type Toy = Sphincs<Sha2, 16, 2, 3, 3, 5>;
 const TREE: usize = 7 * 16;
 
 fn derive(seed: u64, budget: usize) -> SphincsSecret {
-    SphincsSecret::derive(Toy::SCHEME, &test_bytes(seed, 48), Compute::new(), budget).unwrap()
+    SphincsSecret::derive(Toy::SCHEME, &test_bytes(seed, 48), Compute::new(), budget, &mut |_| {})
+        .unwrap()
 }
 
 fn load_with_cache(bytes: &[u8], cache: &[u8]) -> Result<SphincsSecret, Error> {
-    SphincsSecret::load_with_cache(Toy::SCHEME, bytes, Compute::new(), cache.to_vec())
+    SphincsSecret::unchecked(Toy::SCHEME, bytes, Compute::new())?.with_cache(cache.to_vec())
 }
 
 fn assert_signs_as_the_typed_key(secret: &SphincsSecret) {
@@ -26,7 +27,9 @@ fn assert_signs_as_the_typed_key(secret: &SphincsSecret) {
     assert_eq!(secret.public_key(), typed.verifying_key().as_bytes());
     for message in 0..40 {
         let mut signature = [0; Toy::SIGNATURE_BYTES];
-        secret.sign(&mut &[message], &Options::new().deterministic(), &mut signature).unwrap();
+        secret
+            .sign(&mut &[message], &Options::new().deterministic(), &mut |_| {}, &mut signature)
+            .unwrap();
         assert!(signature[..] == sign(&typed, &[message]));
     }
 }
@@ -64,7 +67,9 @@ fn only_a_cache_spares_the_check_of_the_seed() {
     // The caller's authentication covers the seed, so nothing is built to check it.
     assert_eq!(load_with_cache(&damaged, secret.export_cache()).unwrap().as_bytes(), damaged);
     for budget in [0, TREE] {
-        let load = |bytes| SphincsSecret::load(Toy::SCHEME, bytes, Compute::new(), budget);
+        let load = |bytes| {
+            SphincsSecret::unchecked(Toy::SCHEME, bytes, Compute::new())?.check(budget, &mut |_| {})
+        };
         assert!(matches!(load(&damaged), Err(Error::InvalidKey)));
         assert_signs_as_the_typed_key(&load(secret.as_bytes()).unwrap());
     }
@@ -83,7 +88,8 @@ fn a_cache_of_the_wrong_form_or_root_is_refused() {
 #[cfg(target_pointer_width = "64")]
 fn layers_too_large_for_any_machine_are_an_error() {
     let scheme = hbs_standard::slh_dsa::Sha2_128f::SCHEME;
-    let mut secret = SphincsSecret::derive(scheme, &[1; 48], Compute::new(), 1000).unwrap();
+    let mut secret =
+        SphincsSecret::derive(scheme, &[1; 48], Compute::new(), 1000, &mut |_| {}).unwrap();
     assert!(matches!(secret.keep_upper_layers(1 << 62), Err(Error::OutOfMemory { .. })));
     assert_eq!(secret.export_cache().len(), 15 * 16);
 }

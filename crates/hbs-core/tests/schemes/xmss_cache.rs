@@ -1,18 +1,18 @@
 //! What an XMSS signer keeps to save time.
 
-use hbs_core::internal::{XmssSecret, XmssSigner};
+use hbs_core::internal::{StatefulSecret, StatefulSigner};
 use hbs_core::state::hazmat::MemoryStore;
 use hbs_core::xmss::{Settings, XmssSet};
 use hbs_core::{Error, Options, ParameterSet};
 
 use crate::xmss::{Small, Wide, all, secret};
 
-fn load<P: XmssSet>(settings: Settings) -> XmssSecret {
-    XmssSecret::load(P::SCHEME, secret::<P>(Settings::new()).as_bytes(), settings).unwrap()
+fn load<P: XmssSet>(settings: Settings) -> StatefulSecret {
+    StatefulSecret::load(P::SCHEME, secret::<P>(Settings::new()).as_bytes(), settings).unwrap()
 }
 
 /// Signs, and gives the cache if that changed it.
-fn sign<P: XmssSet>(signer: &XmssSigner<MemoryStore>) -> Option<Vec<u8>> {
+fn sign<P: XmssSet>(signer: &StatefulSigner<MemoryStore>) -> Option<Vec<u8>> {
     signer.sign(&mut b"m", &Options::new(), &mut vec![0; P::SIGNATURE_BYTES]).unwrap();
     signer.export_cache().unwrap()
 }
@@ -23,7 +23,7 @@ fn saving_and_loading_between_signatures_changes_no_byte() {
     let (settings, bytes) = (Settings::new().work_ahead(true), secret::<Small>(Settings::new()));
     let mut cache: Option<Vec<u8>> = None;
     for (index, expected) in (0..).zip(expected) {
-        let mut key = XmssSecret::load(Small::SCHEME, bytes.as_bytes(), settings).unwrap();
+        let mut key = StatefulSecret::load(Small::SCHEME, bytes.as_bytes(), settings).unwrap();
         cache.iter().for_each(|cache| key.import_cache(cache).unwrap());
         let signer = key.into_signer(MemoryStore::new(index..64));
         assert_eq!(signer.leaves_to_warm_up(index).unwrap() == 0, index > 0);
@@ -39,7 +39,7 @@ fn working_ahead_spreads_the_next_tree() {
     // The leaves still missing at the end of the first tree, and the most that a signature built.
     let leaves = |ahead| {
         let settings = Settings::new().work_ahead(ahead);
-        let key = XmssSecret::derive(Wide::SCHEME, &[1; 72], settings, &mut |_| {}).unwrap();
+        let key = StatefulSecret::derive(Wide::SCHEME, &[1; 72], settings, &mut |_| {}).unwrap();
         let signer = key.into_signer(MemoryStore::new(0..4096));
         let mut signature = vec![0; Wide::SIGNATURE_BYTES];
         let (mut missing, mut most) = (64, 0);

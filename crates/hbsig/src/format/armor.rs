@@ -80,6 +80,9 @@ pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, 
     if contents.len() > MAX_FILE {
         return Err(Error::format("this is not a key: a key file has at most 1 MiB"));
     }
+    if S::of_key(contents).is_some() {
+        return Ok(vec![Document { kind: Kind::RawPublic, bytes: contents.to_vec().into() }]);
+    }
     let der = outline::trim(contents);
     if let Some(kind) = outline::kind(der) {
         return Ok(vec![Document { kind, bytes: der.to_vec().into() }]);

@@ -21,6 +21,8 @@ pub enum Kind {
     Chain,
     State,
     Cache,
+    /// A public key that tells its set, with nothing around it.
+    RawPublic,
 }
 
 impl Kind {
@@ -30,7 +32,10 @@ impl Kind {
     }
 
     pub(super) fn is_public(self) -> bool {
-        matches!(self, Self::Table | Self::Public | Self::Certificate | Self::OwnPublic)
+        matches!(
+            self,
+            Self::Table | Self::Public | Self::Certificate | Self::OwnPublic | Self::RawPublic
+        )
     }
 }
 

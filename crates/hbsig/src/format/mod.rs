@@ -24,7 +24,7 @@ pub use self::opened::Opened;
 pub(crate) use self::own::{split_table, table_header};
 pub(crate) use self::pkix::{foreign_state, standard_oid};
 pub(crate) use self::record::{PublicRecord, SecretRecord, Share};
-use crate::description::{Catalogue, Description};
+use crate::description::{BARE_KEY_PREFIX, Catalogue, Description};
 use crate::error::Error;
 
 /// The forms in which a public key can be written.
@@ -40,6 +40,8 @@ pub enum Encoding {
     BotanPem,
     /// The key as its scheme defines it. An XMSS key starts with its set's number.
     Raw,
+    /// The key of one LMS tree without the four bytes that HSS puts first, as OpenSSL 3.6 reads it.
+    Bare,
 }
 
 /// What `contents` are, if they are a key, a certificate or one of a key's files.
@@ -72,6 +74,7 @@ pub(crate) fn decode_public<S: Catalogue>(contents: &[u8]) -> Result<PublicRecor
     let Document { kind, bytes } = &documents[0];
     match kind {
         Kind::OwnPublic => own::decode_public(bytes),
+        Kind::RawPublic => pkix::decode_hss(bytes),
         Kind::Certificate => pkix::decode_certificate(bytes).map_err(|error| {
             match documents.iter().filter(|document| document.kind == Kind::Certificate).count() {
                 // A later key could be an issuer's, which is not the one that was meant.
@@ -129,6 +132,10 @@ pub(crate) fn encode_public(
             Ok(pem(Kind::Public, &der))
         }
         Encoding::Raw => Ok(raw),
+        Encoding::Bare => {
+            let bare = raw.strip_prefix(&BARE_KEY_PREFIX).filter(|_| set.has_bare_forms);
+            Ok(bare.ok_or_else(|| none("bare form, as one LMS tree has"))?.to_vec())
+        }
     }
 }
 

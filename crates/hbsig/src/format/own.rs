@@ -69,7 +69,7 @@ pub(crate) fn split_table<S: Catalogue>(contents: &[u8]) -> Result<Option<(S, &[
 pub(super) fn encode_secret<S: Catalogue>(key: &SecretRecord<S>) -> Zeroizing<Vec<u8>> {
     let (set, trailer) =
         (key.set.description(), [&[key.extendable.into()][..], &key.share].concat());
-    encode(set, &key.bytes, if set.capacity.is_some() { &trailer } else { &[] }).into()
+    encode(set, &key.bytes, if set.is_stateful { &trailer } else { &[] }).into()
 }
 
 pub(super) fn decode_secret<S: Catalogue>(body: &[u8]) -> Result<SecretRecord<S>, Error> {
@@ -77,7 +77,7 @@ pub(super) fn decode_secret<S: Catalogue>(body: &[u8]) -> Result<SecretRecord<S>
     split_name(body)?;
     let unknown = "the key's set is not one that this hbsig has, or its name is damaged";
     let (set, rest) = split_set::<S>(body).map_err(|_| Error::format(unknown))?;
-    if set.description().capacity.is_none() {
+    if !set.description().is_stateful {
         return Ok(SecretRecord::new(set, rest));
     }
     let (bytes, &[flags, share @ ..]) = rest.split_last_chunk::<17>().ok_or_else(cut_short)?;

@@ -27,7 +27,7 @@ const OTHERS: [(&str, &str); 12] = [
     ("1.3.9999.6.", "a key of an earlier SPHINCS+ than 3.1, or of a hybrid with it"),
 ];
 
-/// The sets that have this identifier. Those of XMSS share theirs.
+/// The sets that have this identifier. Those of XMSS and of LMS share theirs.
 fn sets_of<S: Catalogue>(oid: ObjectIdentifier) -> impl Iterator<Item = (S, Identifier)> {
     S::all().filter_map(move |set| {
         let identifier = *set.description().identifiers.iter().find(|known| known.oid == oid)?;
@@ -40,6 +40,12 @@ fn look_up<S: Catalogue>(algorithm: AlgorithmIdentifierRef<'_>) -> Result<(S, Id
     let (set, identifier) = sets_of(algorithm.oid).next().ok_or_else(|| unknown(algorithm.oid))?;
     if identifier.convention == Convention::Rfc9909 && algorithm.parameters.is_some() {
         return Err(damaged("an SLH-DSA identifier has no parameters"));
+    }
+    // Bouncy Castle reads a NULL there, as is the habit with RSA.
+    if identifier.convention == Convention::Rfc9708
+        && algorithm.parameters.is_some_and(|any| !any.is_null())
+    {
+        return Err(damaged("the identifier of HSS has no parameters"));
     }
     Ok((set, identifier))
 }
@@ -83,12 +89,14 @@ pub(super) fn decode_public<S: Catalogue>(der: &[u8]) -> Result<PublicRecord<S>,
     let bytes =
         info.subject_public_key.as_bytes().ok_or_else(|| damaged("it ends within a byte"))?;
     let (set, identifier) = look_up::<S>(info.algorithm)?;
+    if identifier.convention == Convention::Rfc9708 {
+        return decode_hss(unwrapped(bytes));
+    }
     if set.description().number.is_none() {
         return Ok(PublicRecord { prehash: identifier.prehash, ..PublicRecord::new(set, bytes) });
     }
-    // A bare key starts with a zero byte, so it never reads as an OCTET STRING.
-    let bytes = <&OctetStringRef>::from_der(bytes).map_or(bytes, OctetStringRef::as_bytes);
-    let (number, key) = bytes.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
+    let (number, key) =
+        unwrapped(bytes).split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
     let (number, oid) = (u32::from_be_bytes(*number), identifier.oid);
     let found = sets_of::<S>(oid).find(|(set, _)| set.description().number == Some(number));
     let missing = || Error::Format(format!("this hbsig has no set number {number:#x} under {oid}"));
@@ -96,6 +104,16 @@ pub(super) fn decode_public<S: Catalogue>(der: &[u8]) -> Result<PublicRecord<S>,
     let expected = set.description().public_key_bytes as usize;
     hbs_core::Error::check_length("public key", expected, key.len())?;
     Ok(PublicRecord::new(set, key))
+}
+
+/// Drafts put a stateful key in an OCTET STRING. The key itself starts with zero, and so is none.
+fn unwrapped(key: &[u8]) -> &[u8] {
+    <&OctetStringRef>::from_der(key).map_or(key, OctetStringRef::as_bytes)
+}
+
+pub(super) fn decode_hss<S: Catalogue>(key: &[u8]) -> Result<PublicRecord<S>, Error> {
+    let rule = "an HSS key has 1 to 8 levels, two known types of one hash, and their length";
+    Ok(PublicRecord::new(S::of_key(key).ok_or_else(|| damaged(rule))?, key))
 }
 
 pub(super) fn decode_secret<S: Catalogue>(der: &[u8]) -> Result<SecretRecord<S>, Error> {
@@ -107,7 +125,7 @@ pub(super) fn decode_secret<S: Catalogue>(der: &[u8]) -> Result<SecretRecord<S>,
             public_key: info.public_key.map(|public| public.raw_bytes().to_vec()),
             ..SecretRecord::new(set, info.private_key.as_bytes())
         }),
-        Convention::Rfc9802 | Convention::XmssDraft => Err(foreign_state()),
+        Convention::Rfc9802 | Convention::XmssDraft | Convention::Rfc9708 => Err(foreign_state()),
         Convention::OpenQuantumSafe => Err(Error::Format(format!(
             "this is a secret key of {} in the form of Open Quantum Safe, which is not read; \
              import its raw bytes",
@@ -127,7 +145,8 @@ pub(crate) fn standard_oid(
     set: &Description,
     prehash: Option<PreHash>,
 ) -> Option<ObjectIdentifier> {
-    set.oid(Convention::Rfc9909, prehash).or(set.oid(Convention::Rfc9802, prehash))
+    let standards = [Convention::Rfc9909, Convention::Rfc9802, Convention::Rfc9708];
+    standards.into_iter().find_map(|convention| set.oid(convention, prehash))
 }
 
 /// The SubjectPublicKeyInfo of a raw key, or `None` if no standard identifies the set.

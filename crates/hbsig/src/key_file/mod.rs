@@ -245,6 +245,7 @@ fn cache_of(path: &Path, set: &Set, secret_key: &[u8]) -> CacheFile {
 
 fn kept((file, named): (KeyFile, Vec<Unfinished>)) -> KeyFile {
     Unfinished::keep_all(named);
+    file.key.inner.save_cache(&cache_of(&file.path, &file.key.set, file.key.as_bytes()));
     file
 }
 

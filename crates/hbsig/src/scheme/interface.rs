@@ -25,6 +25,11 @@ pub(crate) trait Algorithm: Send + Sync + RefUnwindSafe {
     /// Reads what `Secret::as_bytes` gave.
     fn load(&self, key: &Stored<'_>, settings: &Settings) -> Result<Box<dyn Secret>, Error>;
 
+    /// The set of its public keys, if those tell less than its name does.
+    fn of_public_keys(&self) -> Option<Arc<dyn Algorithm>> {
+        None
+    }
+
     /// Takes a raw public key of the right length.
     fn public(&self, bytes: Vec<u8>) -> Result<Arc<dyn Public>, Error>;
 
@@ -71,6 +76,19 @@ pub(crate) trait Secret: Send + Sync {
 
     /// What a store knows this key by, and how many indices it has. A stateless key has neither.
     fn indices(&self) -> Option<Indices>;
+
+    /// Whether a signer will first have to build a tree that takes long, and that a cache would have.
+    fn lacks_cache(&self) -> bool {
+        false
+    }
+
+    /// Checks now whatever `Algorithm::load` has left to the signer of a stateless key.
+    fn checked(self: Box<Self>) -> Result<Box<dyn Secret>, Error> {
+        Err(Error::refused("only a stateless key is checked before it signs"))
+    }
+
+    /// Saves the nodes that making a stateless key has left. A failure only costs time later.
+    fn save_cache(&self, _: &CacheFile) {}
 
     /// The signer. `store` is present just when the key has indices.
     fn into_signer(

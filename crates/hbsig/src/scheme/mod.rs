@@ -6,8 +6,11 @@
 #[cfg(feature = "hbss")]
 mod few_time;
 mod interface;
+mod lms;
+mod own_numbers;
 mod root;
 mod sphincs;
+mod stateful;
 mod xmss;
 
 use std::sync::Arc;
@@ -16,11 +19,12 @@ use hbs_core::internal::Row;
 pub use interface::Misfit;
 pub(crate) use interface::{Algorithm, AnyStore, Files, Next, Public, Secret, Signing, Stored};
 
+pub(crate) use self::lms::{of_key, of_signature};
 use crate::error::Error;
 
 /// Every named set of this build.
 pub(crate) fn all() -> impl Iterator<Item = Arc<dyn Algorithm>> {
-    let all = sphincs::sets().chain(xmss::sets());
+    let all = sphincs::sets().chain(xmss::sets()).chain(lms::sets());
     #[cfg(feature = "hbss")]
     let all = all.chain(few_time::sets());
     all
@@ -31,6 +35,7 @@ pub(crate) fn of_row(row: &Row) -> Arc<dyn Algorithm> {
     match row {
         Row::Sphincs(named) => sphincs::set(named),
         Row::Xmss(named) => xmss::set(named),
+        Row::Lms(scheme) => lms::set(**scheme),
     }
 }
 
@@ -39,6 +44,8 @@ type Parser = fn(&str) -> Option<Result<Arc<dyn Algorithm>, Error>>;
 
 /// The parsers of the schemes whose names carry their numbers.
 pub(crate) const PARSERS: &[Parser] = &[
+    sphincs::parse,
+    lms::parse,
     #[cfg(feature = "hbss")]
     few_time::parse,
 ];

@@ -1,4 +1,4 @@
-//! The public key of SPHINCS+ and of XMSS: a seed and the root of a tree.
+//! The public key of SPHINCS+, XMSS and LMS: a seed and the root of a tree.
 
 use hbs_core::internal::{Verifier, Verify};
 use hbs_core::{Compute, Message, Options};
@@ -7,18 +7,18 @@ use super::interface::Public;
 use crate::error::Error;
 use crate::fingerprint::Sink;
 
-pub(super) struct Root {
-    pub scheme: &'static dyn Verify,
+pub(super) struct Root<S> {
+    pub scheme: S,
     pub bytes: Vec<u8>,
 }
 
-impl Root {
+impl<S: Verify> Root<S> {
     fn verifier(&self, compute: Compute) -> Verifier<'_> {
-        Verifier { scheme: self.scheme, compute, public_key: &self.bytes }
+        Verifier { scheme: &self.scheme, compute, public_key: &self.bytes }
     }
 }
 
-impl Public for Root {
+impl<S: Verify + Send> Public for Root<S> {
     fn in_memory(&self) -> Option<&[u8]> {
         Some(&self.bytes)
     }

@@ -4,8 +4,7 @@
 //! typed key would not apply.
 
 use hbs_core::sphincs::{self, SphincsSet};
-use hbs_core::xmss::{self, XmssSet};
-use hbs_core::{ListedSet, PreHash, VerifyingKey};
+use hbs_core::{ListedSet, PreHash, StatefulSet, VerifyingKey, xmss};
 
 use super::signing::Signature;
 use crate::error::Error;
@@ -59,7 +58,7 @@ impl<P: ListedSet> TryFrom<&PublicKey> for VerifyingKey<P> {
     type Error = Error;
 
     fn try_from(key: &PublicKey) -> Result<Self, Error> {
-        check_set(key.set(), key.prehash(), P::NAME)?;
+        check_set(key.set(), key.prehash(), Set::of::<P>().of_public_keys().name())?;
         Ok(Self::from_bytes(key.as_bytes())?.with_compute(key.compute()))
     }
 }
@@ -89,19 +88,19 @@ impl<P: ListedSet + SphincsSet> TryFrom<&SecretKey> for sphincs::SigningKey<P> {
 by_value_too!(TryFrom<SecretKey> for sphincs::SigningKey<P>, P: ListedSet + SphincsSet);
 
 /// Neither key has any indices: they stay in the store that holds them.
-impl<P: ListedSet + XmssSet> From<xmss::SecretKey<P>> for SecretKey {
+impl<P: ListedSet + StatefulSet> From<xmss::SecretKey<P>> for SecretKey {
     fn from(key: xmss::SecretKey<P>) -> Self {
         secret_key::<P>(key.as_bytes())
     }
 }
 
 /// Neither key has any indices: they stay in the store that holds them.
-impl<P: ListedSet + XmssSet> TryFrom<SecretKey> for xmss::SecretKey<P> {
+impl<P: ListedSet + StatefulSet> TryFrom<SecretKey> for xmss::SecretKey<P> {
     type Error = Error;
 
     fn try_from(key: SecretKey) -> Result<Self, Error> {
         check_set(key.set(), key.prehash, P::NAME)?;
-        Ok(Self::from_bytes(key.as_bytes(), key.settings.xmss)?)
+        Ok(Self::from_bytes(key.as_bytes(), key.settings.stateful)?)
     }
 }
 

@@ -43,6 +43,7 @@ fn set(params: Params) -> Arc<dyn Algorithm> {
         standing: Standing::Repaired,
         strength: if params.is_insecure() { 0 } else { BITS },
         warning: params.is_insecure().then_some(warning),
+        log_signatures: 64,
         identifiers: Identifiers::None,
     };
     let sizes = Sizes {
@@ -55,6 +56,7 @@ fn set(params: Params) -> Arc<dyn Algorithm> {
     let description = Description {
         name: params.to_string().into(),
         key_name: plain.expect("the numbers of a valid set").to_string().into(),
+        is_stateful: true,
         capacity: Some(budget),
         has_table: params.variant().has_table(),
         is_few_time: true,

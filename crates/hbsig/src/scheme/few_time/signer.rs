@@ -80,7 +80,7 @@ impl Signer {
         }
         let budget = budget(parts.key.params());
         let signer = BudgetedSigner::with_budget(parts.key, parts.store, budget)?;
-        Ok(Self::Budgeted(signer.reserve_blocks(settings.xmss.chosen_block()).into()))
+        Ok(Self::Budgeted(signer.reserve_blocks(settings.stateful.chosen_block()).into()))
     }
 
     pub fn extending(parts: Parts, files: Files, settings: &Settings) -> Result<Self, Error> {
@@ -99,7 +99,7 @@ impl Signer {
             parts.prepare(cache.as_ref(), settings)?;
         }
         let mut signer = ExtendingSigner::with_budget(parts.key, parts.store, chain, budget)?
-            .reserve_blocks(settings.xmss.chosen_block());
+            .reserve_blocks(settings.stateful.chosen_block());
         if let Some((epoch, nodes)) = stored {
             signer.import_cache(epoch, nodes)?;
         }

@@ -5,10 +5,10 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
-use super::set::XmssSet;
 use super::settings::Settings;
 use super::signer::{Secret, Signer};
 use crate::message::Parts;
+use crate::set::StatefulSet;
 use crate::state::Store;
 use crate::{Error, Message, Options, Signature, VerifyingKey, random};
 
@@ -16,7 +16,7 @@ use crate::{Error, Message, Options, Signature, VerifyingKey, random};
 /// [`into_signer`](Self::into_signer) gives it a store.
 pub struct SecretKey<P>(Secret, PhantomData<fn() -> P>);
 
-impl<P: XmssSet> SecretKey<P> {
+impl<P: StatefulSet> SecretKey<P> {
     /// A new key from the operating system's random source. This builds the top tree.
     #[cfg(feature = "getrandom")]
     pub fn generate(settings: Settings) -> Result<Self, Error> {
@@ -34,15 +34,15 @@ impl<P: XmssSet> SecretKey<P> {
         random::with_seed(P::SEED_BYTES, fill, |seed| Self::from_seed(seed, settings))
     }
 
-    /// The key of `SK_SEED ‖ SK_PRF ‖ PUB_SEED`. A seed does not say which indices have signed.
+    /// The key of `SK_SEED ‖ SK_PRF ‖ PUB_SEED` in XMSS, or of `SEED ‖ I` in LMS and HSS. A seed does
+    /// not say which indices have signed, and must never serve two sets.
     pub fn from_seed(seed: &[u8], settings: Settings) -> Result<Self, Error> {
-        Ok(Self(Secret::derive(P::SCHEME, seed, settings, &mut |_| {})?, PhantomData))
+        Ok(Self(Secret::derive(P::STATEFUL, seed, settings, &mut |_| {})?, PhantomData))
     }
 
-    /// Reads `SK_SEED ‖ SK_PRF ‖ PUB_SEED ‖ root`. The first signature builds the trees and checks
-    /// the root.
+    /// Reads a seed, and then its root. The first signature builds the trees and checks the root.
     pub fn from_bytes(bytes: &[u8], settings: Settings) -> Result<Self, Error> {
-        Ok(Self(Secret::load(P::SCHEME, bytes, settings)?, PhantomData))
+        Ok(Self(Secret::load(P::STATEFUL, bytes, settings)?, PhantomData))
     }
 
     /// The secret bytes that `from_bytes` reads.
@@ -52,7 +52,7 @@ impl<P: XmssSet> SecretKey<P> {
 
     /// The public key.
     pub fn verifying_key(&self) -> VerifyingKey<P> {
-        VerifyingKey::from_bytes(&self.0.public_key()).expect("two values")
+        VerifyingKey::from_bytes(&self.0.public_key()).expect("a key of this set")
     }
 
     /// Joins the key with the store that holds its unused indices. No other store may hold any of
@@ -67,10 +67,10 @@ impl<P: XmssSet> SecretKey<P> {
 /// It is not `Clone`. With the feature `std`, threads can share one.
 pub struct SigningKey<P, S>(Signer<S>, PhantomData<fn() -> P>);
 
-impl<P: XmssSet, S: Store> SigningKey<P, S> {
+impl<P: StatefulSet, S: Store> SigningKey<P, S> {
     /// The public key.
     pub fn verifying_key(&self) -> VerifyingKey<P> {
-        VerifyingKey::from_bytes(self.0.public_key()).expect("two values")
+        VerifyingKey::from_bytes(self.0.public_key()).expect("a key of this set")
     }
 
     /// Reserves the next index and builds the trees that it needs, on threads if they are allowed.
@@ -107,20 +107,20 @@ impl<P: XmssSet, S: Store> SigningKey<P, S> {
 }
 
 /// Prefer `try_sign`: `sign` panics when the key is spent or its store fails.
-impl<P: XmssSet, S: Store> signature::Signer<Signature<P>> for SigningKey<P, S> {
+impl<P: StatefulSet, S: Store> signature::Signer<Signature<P>> for SigningKey<P, S> {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature<P>> {
         Ok(self.sign_with(message, &Options::new())?)
     }
 }
 
 /// Prefer `try_multipart_sign`: `multipart_sign` panics when the key is spent or its store fails.
-impl<P: XmssSet, S: Store> signature::MultipartSigner<Signature<P>> for SigningKey<P, S> {
+impl<P: StatefulSet, S: Store> signature::MultipartSigner<Signature<P>> for SigningKey<P, S> {
     fn try_multipart_sign(&self, parts: &[&[u8]]) -> signature::Result<Signature<P>> {
         Ok(self.sign_with(Parts(parts), &Options::new())?)
     }
 }
 
-impl<P: XmssSet, S: Store> signature::Keypair for SigningKey<P, S> {
+impl<P: StatefulSet, S: Store> signature::Keypair for SigningKey<P, S> {
     type VerifyingKey = VerifyingKey<P>;
 
     fn verifying_key(&self) -> VerifyingKey<P> {
@@ -131,13 +131,13 @@ impl<P: XmssSet, S: Store> signature::Keypair for SigningKey<P, S> {
 impl<P> ZeroizeOnDrop for SecretKey<P> {}
 impl<P, S> ZeroizeOnDrop for SigningKey<P, S> {}
 
-impl<P: XmssSet> fmt::Debug for SecretKey<P> {
+impl<P: StatefulSet> fmt::Debug for SecretKey<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SecretKey").field("public", &self.verifying_key()).finish_non_exhaustive()
     }
 }
 
-impl<P: XmssSet, S: Store> fmt::Debug for SigningKey<P, S> {
+impl<P: StatefulSet, S: Store> fmt::Debug for SigningKey<P, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SigningKey").field("public", &self.verifying_key()).finish_non_exhaustive()
     }

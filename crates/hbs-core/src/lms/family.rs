@@ -1,0 +1,102 @@
+//! The numbers that LMS may have, and their type codes (SP 800-208, section 4).
+
+use crate::tweakable::{Runner, TweakableHash};
+use crate::xmss_tree::XmssTree;
+use crate::{Error, Message};
+
+/// The size of I, the identifier of a tree.
+pub(crate) const ID_BYTES: usize = 16;
+
+/// Writes the start of the hash of some strings and a message.
+type HashMessage = fn(&[&[u8]], &mut dyn Message, &mut [u8]) -> Result<(), Error>;
+
+/// A construction for LMS, with values of `N` bytes. Its public seed is I, and then the height of
+/// the tree in one byte.
+pub trait LmsHash<const N: usize>: TweakableHash<N> {
+    /// The construction as a value.
+    const FAMILY: &'static HashFamily;
+}
+
+/// A hash with its size of output, which all the levels of a key share.
+pub struct HashFamily {
+    /// Such as `SHA256_M32`.
+    pub name: &'static str,
+    /// The bytes of a value.
+    pub n: usize,
+    /// The LMS type of the lowest tree. The other heights follow.
+    pub first_lms_type: u32,
+    /// The LM-OTS type of the shortest digits. The other widths follow.
+    pub first_ots_type: u32,
+    /// The hash in lanes.
+    pub runner: Runner,
+    /// The hash of one input.
+    pub hash: HashMessage,
+}
+
+/// The shape of the trees of one level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Level {
+    pub(super) height: u8,
+    /// The bits of a digit.
+    pub(super) w: u8,
+}
+
+impl Level {
+    /// The heights that have a type.
+    const HEIGHTS: [usize; 5] = [5, 10, 15, 20, 25];
+    /// The widths of a digit that have a type.
+    const WIDTHS: [usize; 4] = [1, 2, 4, 8];
+
+    /// Every level that has a type.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let of_height = |height| Self::WIDTHS.map(|w| Self::new(height, w));
+        Self::HEIGHTS.into_iter().flat_map(of_height).flatten()
+    }
+
+    /// The level, or the rule that the numbers break.
+    pub const fn new(height: usize, w: usize) -> Result<Self, &'static str> {
+        if !matches!(height, 5 | 10 | 15 | 20 | 25) {
+            return Err("an LMS tree has a height of 5, 10, 15, 20 or 25");
+        }
+        if !matches!(w, 1 | 2 | 4 | 8) {
+            return Err("W is 1, 2, 4 or 8");
+        }
+        Ok(Self { height: height as u8, w: w as u8 })
+    }
+}
+
+impl HashFamily {
+    /// The size of the public key of one tree: its two types, I and its root.
+    pub(super) const fn key_bytes(&self) -> usize {
+        8 + ID_BYTES + self.n
+    }
+
+    /// The trees of `level`.
+    pub(super) const fn shape(&self, level: Level) -> XmssTree {
+        XmssTree::new(self.n, level.w as usize, level.height as usize)
+    }
+
+    /// Where the chain values start in a signature by one tree: after q, a type and C.
+    pub(super) const fn chains_offset(&self) -> usize {
+        8 + self.n
+    }
+
+    /// The size of a signature by one tree. Its other type lies between its chains and its path.
+    pub(super) const fn signature_bytes(&self, level: Level) -> usize {
+        self.chains_offset() + 4 + self.shape(level).bytes()
+    }
+
+    /// The LMS type and the LM-OTS type of `level`.
+    pub(super) fn types(&self, level: Level) -> [[u8; 4]; 2] {
+        let lms_type = self.first_lms_type + u32::from(level.height / 5 - 1);
+        [lms_type.to_be_bytes(), (self.first_ots_type + level.w.ilog2()).to_be_bytes()]
+    }
+
+    /// The level whose types start `key`, if both are of this family.
+    pub(super) fn level_of(&self, key: &[u8]) -> Option<Level> {
+        let [lms_type, ots_type, ..] = key.as_chunks().0 else { return None };
+        let place = |code: &[u8; 4], first| u32::from_be_bytes(*code).wrapping_sub(first) as usize;
+        let height = Level::HEIGHTS.get(place(lms_type, self.first_lms_type))?;
+        Level::new(*height, *Level::WIDTHS.get(place(ots_type, self.first_ots_type))?).ok()
+    }
+}

@@ -1,0 +1,105 @@
+//! The secret keys and signers of the schemes with one-time keys: XMSS and LMS.
+
+use hbs_core::internal::{Counter, Stateful, StatefulSecret, StatefulSigner};
+use hbs_core::{Message, Options};
+
+use super::interface::{AnyStore, Files, Indices, Next, Secret, Signed, Signing, Stored};
+use crate::cache::{CacheFile, USUAL_LIMIT};
+use crate::error::Error;
+use crate::settings::Settings;
+
+pub(super) fn generate(
+    scheme: &(dyn Stateful + 'static),
+    seed: &[u8],
+    settings: &Settings,
+) -> Result<Box<dyn Secret>, Error> {
+    let progress = &mut settings.meter(scheme.top_leaves());
+    Ok(Box::new(Key(StatefulSecret::derive(scheme, seed, settings.stateful, progress)?)))
+}
+
+pub(super) fn load(
+    scheme: &(dyn Stateful + 'static),
+    stored: &Stored<'_>,
+    settings: &Settings,
+) -> Result<Box<dyn Secret>, Error> {
+    Ok(Box::new(Key(StatefulSecret::load(scheme, stored.bytes, settings.stateful)?)))
+}
+
+struct Key(StatefulSecret);
+
+impl Secret for Key {
+    fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+
+    fn public_key(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.0.public_key())
+    }
+
+    fn indices(&self) -> Option<Indices> {
+        Some(Indices { store_id: self.0.public_key(), count: self.0.scheme().capacity() })
+    }
+
+    fn into_signer(
+        self: Box<Self>,
+        store: Option<AnyStore>,
+        files: Option<Files>,
+        settings: &Settings,
+    ) -> Result<Box<dyn Signing>, Error> {
+        let mut secret = self.0;
+        let (layers, signature_bytes) =
+            (secret.scheme().layers(), secret.scheme().signature_bytes());
+        let (cache, next) = files.map(|files| (files.cache, files.next)).unzip();
+        if let Some(bytes) = cache.as_ref().and_then(|cache| cache.load(USUAL_LIMIT)) {
+            secret.import_cache(&bytes)?;
+        }
+        let mut inner = secret.into_signer(store.expect("a key with indices gets a store"));
+        let next = match next {
+            Some(Next::At(index)) => Some(index),
+            // With one tree, every index needs the same work.
+            Some(Next::Unknown) if layers == 1 => Some(0),
+            _ => None,
+        };
+        if let Some(next) = next {
+            let leaves = inner.leaves_to_warm_up(next)?;
+            inner.warm_up(next, &mut settings.meter(leaves))?;
+        }
+        let signer = Signer { signature_bytes, inner, cache };
+        signer.save_cache();
+        Ok(Box::new(signer))
+    }
+}
+
+struct Signer {
+    signature_bytes: usize,
+    inner: StatefulSigner<AnyStore>,
+    cache: Option<CacheFile>,
+}
+
+impl Signer {
+    fn save_cache(&self) {
+        if let Some(file) = &self.cache
+            && let Ok(Some(bytes)) = self.inner.export_cache()
+        {
+            _ = file.save(&[&bytes]);
+        }
+    }
+}
+
+impl Signing for Signer {
+    fn sign(
+        &self,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+        buffer: &mut [u8],
+    ) -> Result<Signed, Error> {
+        let len = self.signature_bytes;
+        let index = self.inner.sign(message, options, &mut buffer[..len])?;
+        self.save_cache();
+        Ok(Signed { len, index: Some(index) })
+    }
+
+    fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error> {
+        Ok(self.inner.with_counter(then)?)
+    }
+}

@@ -64,6 +64,8 @@ fn no_copy_of_a_seed_outlives_its_key() {
         "K-XMSSMT-CHAM_20/4_256",
         "HBSS-Chain-SHA256-m10-s4",
         "HBSS-Multi-SHA512-m10",
+        "HSS-SHA256_M32_H5_W2+H5_W2",
+        "LMS-SHAKE_M32_H5_W2",
     ];
     let cpus = Backend::ALL.iter().filter_map(|&backend| Cpu::of(backend));
     for (salt, (cpu, name)) in (0..).zip(cpus.flat_map(|cpu| sets.map(|name| (cpu, name)))) {
@@ -80,7 +82,7 @@ fn no_copy_of_a_seed_outlives_its_key() {
     }
 
     let folder = tempfile::tempdir().unwrap();
-    for (salt, name) in (100..).zip([sets[0], sets[3], sets[8], sets[11]]) {
+    for (salt, name) in (100..).zip([sets[0], sets[3], sets[8], sets[11], sets[12]]) {
         let (set, stem) = (name.parse().unwrap(), folder.path().join(salt.to_string()));
         KeyFile::from_seed(&set, &seed(&set, salt), &stem, &Settings::new()).unwrap();
         let file = KeyFile::open(stem.with_extension("key"), &Settings::new()).unwrap();

@@ -6,7 +6,7 @@ use hbs_core::xmss::XmssMt;
 use hbs_kupyna::{Kupyna256, Kupyna384, Kupyna512};
 use hbs_lea::{Lea128, Lea192, Lea256};
 use hbs_lsh::{Lsh256_224, Lsh256_256, Lsh512_224, Lsh512_256, Lsh512_384, Lsh512_512};
-use hbs_standard::{slh_dsa, sphincs, xmss};
+use hbs_standard::{lms, slh_dsa, sphincs, xmss};
 use hbs_tandem_dm::TandemDm;
 
 use crate::{Case, primitives, schemes};
@@ -45,7 +45,7 @@ const SPHINCS: &[Case] = sphincs_constructions! {
 macro_rules! xmss_constructions {
     ($($construction:ty: $($n:literal)*;)*) => { &[$($(Case {
         name: concat!(stringify!($construction), "/", $n),
-        run: |cpu| schemes::xmss::<XmssMt<$construction, $n, 2, 2>>(cpu, 2),
+        run: |cpu| schemes::stateful::<XmssMt<$construction, $n, 2, 2>>(cpu, 2),
     },)*)*] };
 }
 const XMSS: &[Case] = xmss_constructions! {
@@ -59,12 +59,23 @@ const XMSS: &[Case] = xmss_constructions! {
     k_xmss::Lea: 32;
 };
 
+macro_rules! lms_constructions {
+    ($($construction:ty: $($n:literal)*;)*) => { &[$($(Case {
+        name: concat!(stringify!($construction), "/", $n),
+        run: |cpu| schemes::stateful::<lms::Lms<$construction, $n, 5, 1>>(cpu, 21),
+    },)*)*] };
+}
+const LMS: &[Case] = lms_constructions! {
+    lms::Sha256: 24 32;
+    lms::Shake256: 24 32;
+};
+
 /// Here the number of a tree needs more than 32 bits.
 const TALL: &[Case] = &[
     Case { name: "SLH-DSA-SHA2-128f", run: schemes::sphincs::<slh_dsa::Sha2_128f> },
     Case {
         name: "XMSSMT-index-above-2^32",
-        run: |cpu| schemes::xmss::<XmssMt<xmss::Sha256, 24, 36, 18>>(cpu, 0xd_9abc_5678),
+        run: |cpu| schemes::stateful::<XmssMt<xmss::Sha256, 24, 36, 18>>(cpu, 0xd_9abc_5678),
     },
 ];
 
@@ -107,5 +118,5 @@ const CIPHERS: &[Case] = cipher_types! {
 };
 
 pub fn all() -> Vec<Case> {
-    [SPHINCS, XMSS, TALL, HBSS, DIGESTS, CIPHERS].concat()
+    [SPHINCS, XMSS, LMS, TALL, HBSS, DIGESTS, CIPHERS].concat()
 }

@@ -2,8 +2,8 @@
 
 use hbs_core::sphincs::{SigningKey, SphincsSet};
 use hbs_core::state::hazmat::MemoryStore;
-use hbs_core::xmss::{SecretKey, Settings, XmssSet};
-use hbs_core::{Compute, Cpu, Error, Options, ParameterSet, VerifyingKey};
+use hbs_core::xmss::{SecretKey, Settings};
+use hbs_core::{Compute, Cpu, Error, Options, ParameterSet, StatefulSet, VerifyingKey};
 use hbss::{Limits, Params, dynamic};
 
 use crate::Outcome;
@@ -22,7 +22,7 @@ pub fn sphincs<P: SphincsSet>(cpu: Cpu) -> Outcome {
     verified(&key.verifying_key().with_compute(on(cpu)), signature.as_bytes())
 }
 
-pub fn xmss<P: XmssSet>(cpu: Cpu, index: u64) -> Outcome {
+pub fn stateful<P: StatefulSet>(cpu: Cpu, index: u64) -> Outcome {
     let settings = Settings::new().compute(on(cpu)).work_ahead(false);
     let key = SecretKey::<P>::from_seed(&bytes(P::SEED_BYTES), settings)?;
     let key = key.into_signer(MemoryStore::new(index..index + 1));

@@ -6,6 +6,7 @@ mod constructions;
 mod custom;
 mod encodings;
 mod haraka;
+mod lms;
 mod models;
 mod named;
 mod peers;
@@ -60,4 +61,6 @@ const QUICK: &[&str] = &[
     "SLH-DSA-Kupyna-128f",
     "XMSSMT-SHA2_20/4_192",
     "K-XMSSMT-LEA_20/4_256",
+    "LMS-SHAKE_M24_H10_W1",
+    "HSS-SHA256_M32_H5_W4+H5_W2",
 ];

@@ -12,7 +12,8 @@ fn every_family() -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn a_message_that_changes_is_not_signed() {
-    for name in every_family().filter(|name| !name.contains("XMSS")) {
+    for name in every_family().filter(|name| !["XMSS", "_W"].iter().any(|part| name.contains(part)))
+    {
         let mut readings = 0;
         let changing = Pieces::new(|sink| {
             readings += 1;
@@ -45,7 +46,8 @@ fn debug_shows_no_secret() {
 #[test]
 fn the_table_of_sets() {
     let sets: Vec<_> = hbsig::Set::all().collect();
-    assert_eq!(sets.iter().filter(|set| !set.is_stateful()).count(), 116);
+    assert_eq!(sets.iter().filter(|set| !set.is_stateful()).count(), 122);
+    assert_eq!(sets.iter().filter(|set| set.family() == "LMS").count(), 80);
     assert_eq!(sets.iter().filter(|set| set.family() == "XMSS").count(), 77);
     assert_eq!(sets.iter().filter(|set| set.family() == "K-XMSS").count(), 44);
     for (i, set) in sets.iter().enumerate() {

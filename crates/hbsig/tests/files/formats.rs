@@ -68,13 +68,22 @@ fn untidy_files_read_as_clean_ones() {
 #[test]
 fn every_set_with_a_short_key_round_trips() {
     for set in Set::all().filter(|set| set.public_key_bytes() <= 128) {
-        let key = PublicKey::from_bytes(&set, &vec![4; set.public_key_bytes() as usize]).unwrap();
+        let mut bytes = vec![4; set.public_key_bytes() as usize];
+        if set.family() == "LMS" {
+            // The sets are listed in the order of their types.
+            let place =
+                Set::all().filter(|set| set.family() == "LMS").position(|other| other == set);
+            let place = place.unwrap() as u32;
+            let fields = [1, 5 + place / 4, 1 + place / 20 * 4 + place % 4];
+            bytes[..12].copy_from_slice(fields.map(u32::to_be_bytes).as_flattened());
+        }
+        let key = PublicKey::from_bytes(&set, &bytes).unwrap();
         assert_eq!(PublicKey::from_bytes(&set, &key.encode(Encoding::Raw).unwrap()).unwrap(), key);
         let forms = [Encoding::Pem, Encoding::Der, Encoding::BotanPem];
         let files: Vec<_> = forms.iter().filter_map(|&form| key.encode(form).ok()).collect();
         let expected = match set.family() {
             "XMSS" => 3,
-            "SLH-DSA" => 2,
+            "SLH-DSA" | "LMS" if set.signature_limit().is_none() => 2,
             _ => 1,
         };
         assert_eq!(files.len(), expected, "{set}");

@@ -32,6 +32,9 @@ fn version_1_opens_whole() {
         ("own", "Ascon-Sign-128s-simple", None),
         ("encrypted", "K-SPHINCS-LSH-128f-simple", None),
         ("xmss", "XMSSMT-SHA2_20/4_192", Some(2)),
+        ("lms", "HSS-SHA256_M24_H5_W4_L2", Some(1)),
+        ("layers", "SLH-DSA-SHA2-128f", None),
+        ("tall", "SLH-DSA-SHA2-128-24:h=13,d=1,a=12,k=14,lgw=2,q=13", None),
         ("table", "HBSS-SHA256-m5-k19", Some(1)),
         ("extendable", "HBSS-Multi-SHA256-m10-t4", Some(4)),
     ];
@@ -53,10 +56,14 @@ fn version_1_opens_whole() {
         // Building a tree would mean that the cache was not read.
         let cached = settings.clone().progress(move |_, _| assert_eq!(stem, "table"));
         let key = KeyFile::open(path("key"), &cached).unwrap();
+        let cache_changed =
+            || fs::metadata(path("key.cache")).and_then(|file| file.modified()).ok();
+        let before = cache_changed();
         assert_eq!(key.usage().unwrap().map(|usage| usage.used), used);
         let new = key.into_signer().unwrap().sign(b"m", &options).unwrap();
         public().verify(b"m", &new, &options).unwrap();
-        assert_eq!(new == old, stem != "xmss", "{stem}");
+        assert_eq!(new == old, !["xmss", "lms"].contains(&stem), "{stem}");
+        assert!(used.is_some() || cache_changed() == before, "{stem}");
     }
 }
 

@@ -65,6 +65,18 @@ fn sign(signer: &Signer) -> Result<u64, Error> {
 }
 
 #[test]
+fn signers_share_an_hss_key() {
+    let (server, folder) = (Server::new(""), tempfile::tempdir().unwrap());
+    let set = "HSS-SHA256_M24_H10_W2+H10_W2".parse().unwrap();
+    let file = KeyFile::generate(&set, folder.path().join("a"), &Settings::new()).unwrap();
+    file.deposit(4, &mut server.store()).unwrap();
+    let root = Root(folder, file);
+    let signers = [root.signer(server.store(), 1), root.signer(server.store(), 1)];
+    assert_eq!([0, 1, 1, 0].map(|i| sign(&signers[i]).unwrap()), [4, 3, 2, 1]);
+    assert_eq!(sign(&signers[0]).unwrap_err().kind(), ErrorKind::Exhausted);
+}
+
+#[test]
 fn a_row_is_made_once_and_runs_out() {
     let server = Server::new("");
     let mut store = server.store();

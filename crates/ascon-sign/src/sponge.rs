@@ -4,7 +4,7 @@ use hbs_core::internal::constructions::messages;
 use hbs_core::{Error, Message};
 use hbs_lanes::{
     Absorber, Cpu, Family, Form, Hasher, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token,
-    Visitor, Word, dispatch,
+    Visitor, Word, dispatch, one_copy,
 };
 
 use crate::permutation::Integers;
@@ -75,13 +75,18 @@ impl<F: Form<5>> Sponge<F> {
     /// Word `counter` of the output.
     #[inline(always)]
     fn squeeze(input: &mut Absorber<'_, Self>, counter: usize) -> F::Word {
-        if counter == 0 {
-            input.bytes(&[if input.hash.1.big_endian { 0x80 } else { 0x01 }]);
-            input.pad_to(0);
-        } else {
-            F::permute(&mut input.midstate.state);
-        }
-        input.hash.ordered(F::leave(input.midstate.state[0]))
+        one_copy(
+            #[inline(always)]
+            move || {
+                if counter == 0 {
+                    input.bytes(&[if input.hash.1.big_endian { 0x80 } else { 0x01 }]);
+                    input.pad_to(0);
+                } else {
+                    F::permute(&mut input.midstate.state);
+                }
+                input.hash.ordered(F::leave(input.midstate.state[0]))
+            },
+        )
     }
 }
 

@@ -347,6 +347,8 @@ pub enum Form {
     Raw,
     /// The raw bytes in hex
     Hex,
+    /// The raw bytes as an array in a C header, with the name of the set
+    C,
     /// The PEM that Botan reads, for a standard XMSS set
     Botan,
     /// The key of one LMS tree without its first four bytes, as OpenSSL 3.6 reads it

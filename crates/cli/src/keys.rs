@@ -144,6 +144,12 @@ pub fn export(args: &Export, settings: Settings) -> Result<()> {
         Form::Bare => (Encoding::Bare, true),
         Form::Raw => (Encoding::Raw, true),
         Form::Hex => (Encoding::Raw, false),
+        Form::C => {
+            let header = c_header(&key).with_context(|| show(path))?;
+            let mut out = Sink::for_new_file(&args.out, false)?;
+            out.write(header.as_bytes())?;
+            return out.create();
+        }
     };
     let (mut out, in_hex) =
         (Sink::for_new_file(&args.out, binary)?, matches!(args.format, Form::Hex));
@@ -153,6 +159,25 @@ pub fn export(args: &Export, settings: Settings) -> Result<()> {
     key.write(encoding, &mut write).with_context(|| show(path))?;
     out.write(if in_hex { b"\n" } else { b"" })?;
     out.create()
+}
+
+/// What `hbsig_verify` takes: the name of the set and the raw key.
+fn c_header(key: &PublicKey) -> Result<String> {
+    let set = key.set();
+    ensure!(!set.has_table(), "a key of {set} is a table, which is too large for an array");
+    let line = |bytes: &[u8]| {
+        format!("   {}\n", String::from_iter(bytes.iter().map(|byte| format!(" {byte:#04x},"))))
+    };
+    let raw = key.encode(Encoding::Raw)?;
+    Ok(format!(
+        "/* A public key of hbsig, with the fingerprint\n   {}. */\n\
+         #include <stdint.h>\n\n\
+         #define HBSIG_KEY_SET \"{set}\"\n\n\
+         static const uint8_t HBSIG_KEY[{}] = {{\n{}}};\n",
+        key.fingerprint()?,
+        raw.len(),
+        String::from_iter(raw.chunks(12).map(line)),
+    ))
 }
 
 pub fn import(args: &Import, settings: Settings) -> Result<()> {

@@ -52,6 +52,7 @@ impl<'a> Engine<'a> {
 
 /// What builds trees: the scheduler of this thread, and the engine that gives other threads theirs.
 pub struct Builder<'a, 's> {
+    #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
     pub(crate) engine: &'a Engine<'a>,
     pub(crate) scheduler: &'a mut Scheduler<'s>,
 }

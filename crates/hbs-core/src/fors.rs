@@ -1,6 +1,6 @@
 //! FORS, the few-time signature under a SPHINCS+ hypertree (FIPS 205, section 8).
 
-use hbs_lanes::MAX_LANES;
+use hbs_lanes::{VERIFIER_LANES, one_copy};
 
 use crate::address::{AddressType, Position, Site};
 use crate::kept::Progress;
@@ -8,7 +8,6 @@ use crate::merkle::{Forest, Leaves, Run};
 use crate::parsed::Parsed;
 use crate::scheduler::{Opening, Scheduler};
 use crate::scratch::with_scratch;
-use crate::wots::base_2b;
 
 /// This bounds the arrays that a signer keeps on the stack.
 pub(crate) const MAX_TREES: usize = 64;
@@ -50,14 +49,15 @@ impl Fors {
         self.k * self.opening_bytes()
     }
 
-    /// The leaf that `md` opens in `tree`, numbered across all the trees.
+    /// The leaf that `md` opens in `tree`, numbered across all the trees. For FIPS 205 that is
+    /// `base_2b` (algorithm 4) of `md`.
     fn leaf(&self, md: &[u8], tree: usize) -> u32 {
         let (md, skip) = (&md[tree * self.a / 8..], tree * self.a % 8);
-        let bits = if self.low_bits_first {
-            let window = md.iter().take(5).rev().fold(0, |all, &byte| all << 8 | u64::from(byte));
-            (window >> skip) as u32
-        } else {
-            base_2b(md, skip + self.a).next().expect("endless")
+        // An index has at most 25 bits, so it lies within four bytes.
+        let window = (0..4).fold(0, |all, i| all << 8 | u32::from(*md.get(i).unwrap_or(&0)));
+        let bits = match self.low_bits_first {
+            true => window.swap_bytes() >> skip,
+            false => window >> (32 - skip - self.a),
         };
         (tree as u32) << self.a | bits & ((1 << self.a) - 1)
     }
@@ -75,15 +75,17 @@ impl Fors {
         batch: &mut [Parsed<'_>],
         public_keys: &mut [u8],
     ) {
-        let (n, width) = (self.n, batch.len());
-        let sites = |kind| -> [Site; MAX_LANES] {
+        let (n, width) = (self.n, batch.len().clamp(1, VERIFIER_LANES));
+        let sites = |kind| -> [Site; VERIFIER_LANES] {
             core::array::from_fn(|i| batch[i % width].site.with_type(kind))
         };
         let trees = sites(AddressType::FORS_TREE);
         // There is a row for each tree, with a value for each signature.
-        let leaf = |i: usize| self.leaf(&batch[i % width].digest, i / width);
+        let leaf = |i: usize| one_copy(|| self.leaf(&batch[i % width].digest, i / width));
         let opening = |i: usize| {
-            &batch[i % width].rest[i / width * self.opening_bytes()..][..self.opening_bytes()]
+            one_copy(|| {
+                &batch[i % width].rest[i / width * self.opening_bytes()..][..self.opening_bytes()]
+            })
         };
         with_scratch(width * self.roots_bytes(), &mut |rows| {
             for (i, secret) in rows.chunks_exact_mut(n).enumerate() {
@@ -92,8 +94,8 @@ impl Fors {
             scheduler.f_each(&trees[..width], |i| Position::leaf(leaf(i)), rows);
             let way =
                 |i| Opening { site: trees[i % width], index: leaf(i), path: &opening(i)[n..] };
-            scheduler.climb(way, rows);
-            scheduler.compress(&sites(AddressType::FORS_ROOTS)[..width], rows);
+            scheduler.climb(&way, rows);
+            scheduler.compress(&sites(AddressType::FORS_ROOTS)[..width], 0, self.k, rows);
             public_keys.copy_from_slice(&rows[..width * n]);
         });
         for parsed in batch {
@@ -168,7 +170,7 @@ impl Opened {
 
     /// Compresses `roots`, which it overwrites, into the public key.
     pub fn public_key(&self, scheduler: &mut Scheduler<'_>, roots: &mut [u8], key: &mut [u8]) {
-        scheduler.compress(&[self.site.with_type(AddressType::FORS_ROOTS)], roots);
+        scheduler.compress(&[self.site.with_type(AddressType::FORS_ROOTS)], 0, self.fors.k, roots);
         key.copy_from_slice(&roots[..self.fors.n]);
     }
 }

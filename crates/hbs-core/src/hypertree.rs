@@ -88,7 +88,7 @@ impl Hypertree {
         values: &mut [u8],
         layers: usize,
     ) {
-        with_scratch(batch.len() * self.xmss.wots.bytes(), &mut |ends| {
+        with_scratch(self.xmss.wots.room_for_ends(scheduler, batch.len()), &mut |ends| {
             for _ in 0..layers {
                 self.xmss.pk_from_sig(scheduler, batch, values, ends);
                 batch.iter_mut().for_each(|parsed| parsed.site = self.above(parsed.site));

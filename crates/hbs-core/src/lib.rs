@@ -112,8 +112,8 @@ pub mod internal {
     pub use crate::prehashed::Prehashed;
     pub use crate::random::{from_rng, from_system, with_seed};
     pub use crate::row::Row;
-    pub use crate::scheduler::{Compressor, NodeHash, Opening, Scheduler, ValueHash};
-    pub use crate::scratch::with_scratch;
+    pub use crate::scheduler::{Compression, Compressor, NodeHash, Opening, Scheduler, ValueHash};
+    pub use crate::scratch::with_large_scratch;
     pub use crate::set::SignatureLengths;
     pub use crate::sphincs::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
     #[cfg(feature = "alloc")]

@@ -1,7 +1,7 @@
 //! Functions of one input, as kernels of one lane.
 
 use crate::address::{Position, Site};
-use crate::scheduler::{Compressor, MAX_CHAINS, NodeHash, Scheduler, ValueHash};
+use crate::scheduler::{Compression, Compressor, MAX_CHAINS, NodeHash, Scheduler, ValueHash};
 use crate::tweakable::{Job, Key};
 
 /// PRF, F, H and T of either scheme, keyed with the public seed.
@@ -102,8 +102,8 @@ impl<F: Functions<N>, const N: usize> NodeHash for Lane<'_, F, N, MAX_CHAINS> {
         values.copy_from_slice(&self.value);
     }
 
-    fn compressor(&mut self) -> Option<&mut dyn Compressor> {
-        F::T.is_some().then_some(self)
+    fn compression(&mut self) -> Compression<'_> {
+        if F::T.is_some() { Compression::T(self) } else { Compression::L_TREE }
     }
 }
 

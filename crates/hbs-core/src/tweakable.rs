@@ -35,4 +35,7 @@ pub type Runner = fn(&Key<'_>, Job<'_>);
 pub trait TweakableHash<const N: usize>: 'static {
     /// Sets up kernels for `key` on the stack, and runs `job` with a scheduler over them.
     fn run(key: &Key<'_>, job: Job<'_>);
+
+    /// `run` for a key with no secret seed. It may leave out of a program what only signers call.
+    const RUN_VERIFIER: Runner = Self::run;
 }

@@ -36,6 +36,7 @@ pub struct Verifier<'a> {
 
 impl Verifier<'_> {
     /// Reads one message and its signature, for `verify_batch`.
+    #[inline]
     pub fn parse<'s>(
         &self,
         message: &mut dyn Message,
@@ -45,7 +46,8 @@ impl Verifier<'_> {
         self.scheme.parse(self.public_key, message, signature, options)
     }
 
-    /// Verifies one signature.
+    /// Verifies one signature. Once this is inlined, the numbers of a typed key's set are constants.
+    #[inline]
     pub fn verify(
         &self,
         message: &mut dyn Message,

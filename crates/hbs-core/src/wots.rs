@@ -1,24 +1,32 @@
 //! WOTS+ (FIPS 205, section 5; RFC 8391, section 3). With other hashes it is also LM-OTS
 //! (RFC 8554, section 4).
 
-use hbs_lanes::MAX_LANES;
+use core::ops::Range;
+
+use hbs_lanes::{COMPACT, VERIFIER_LANES};
 
 use crate::address::{AddressType, Position, Site};
 use crate::parsed::Parsed;
 use crate::scheduler::{Capture, Chains, MAX_CHAINS, Scheduler, WotsShape};
+use crate::scratch::SMALL_SCRATCH;
 
 /// A WOTS+ key signs `n` bytes in digits of `lg_w` bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Wots {
     n: usize,
     lg_w: usize,
+    /// The number of chains for the digits of the value, and of all.
+    len1: usize,
+    len: usize,
 }
 
 impl Wots {
     pub(crate) const fn new(n: usize, lg_w: usize) -> Self {
         assert!(n >= 16 && n <= 64 && n.is_multiple_of(8), "N is a multiple of 8 from 16 to 64");
-        assert!(lg_w >= 1 && lg_w <= 8 && Self { n, lg_w }.len() <= MAX_CHAINS);
-        Self { n, lg_w }
+        let len1 = (8 * n).div_ceil(lg_w);
+        let len = len1 + (len1 * ((1 << lg_w) - 1)).ilog2() as usize / lg_w + 1;
+        assert!(lg_w <= 8 && len <= MAX_CHAINS);
+        Self { n, lg_w, len1, len }
     }
 
     /// The steps of a whole chain, w − 1.
@@ -26,13 +34,9 @@ impl Wots {
         (1 << self.lg_w) - 1
     }
 
-    const fn len1(self) -> usize {
-        (8 * self.n).div_ceil(self.lg_w)
-    }
-
     /// The number of chains.
     pub(crate) const fn len(self) -> usize {
-        self.len1() + (self.len1() * self.steps()).ilog2() as usize / self.lg_w + 1
+        self.len
     }
 
     /// The calls of PRF and F that make a public key.
@@ -48,7 +52,7 @@ impl Wots {
     /// The digits of `value`, then those of their checksum. If the digits do not divide the value,
     /// zero bits follow it.
     pub(crate) fn digits<'a>(self, value: &[u8], digits: &'a mut [u8; MAX_CHAINS]) -> &'a [u8] {
-        let (message, checksum) = digits[..self.len()].split_at_mut(self.len1());
+        let (message, checksum) = digits[..self.len()].split_at_mut(self.len1);
         let mut sum = 0;
         for (digit, found) in message.iter_mut().zip(base_2b(value, self.lg_w)) {
             *digit = found as u8;
@@ -88,15 +92,16 @@ impl Wots {
         signature: &mut [u8],
     ) {
         let mut digits = [0; MAX_CHAINS];
-        let (from, to) = (&[0; MAX_CHAINS][..self.len()], self.digits(value, &mut digits));
+        let digits = self.digits(value, &mut digits);
         Self::sk_gen(scheduler, site, signature);
-        scheduler.chain(site, Chains { from, to, values: signature, stride: self.n });
+        scheduler
+            .chain(site, Chains { first: 0, digits, end: None, values: signature, stride: self.n });
     }
 
     /// `wots_pkFromSig` (FIPS 205, algorithm 8), or `WOTS_pkFromSig` (RFC 8391, algorithm 6) with
     /// its L-tree. Replaces each signed value by the public key that its signature leads to.
     ///
-    /// `ends` is room for the chain ends of the whole batch.
+    /// `ends` has the size that `room_for_ends` gives.
     pub(crate) fn pk_from_sig(
         self,
         scheduler: &mut Scheduler<'_>,
@@ -104,27 +109,41 @@ impl Wots {
         values: &mut [u8],
         ends: &mut [u8],
     ) {
-        let (n, row) = (self.n, values.len());
-        let mut sites = [Site::default(); MAX_LANES];
-        for (i, (parsed, value)) in batch.iter_mut().zip(values.chunks_exact(n)).enumerate() {
-            self.finish_chains(scheduler, parsed, value, &mut ends[i * n..], row);
-            sites[i] = parsed.site.with_type(AddressType::WOTS_PK);
+        let width = batch.len().clamp(1, VERIFIER_LANES);
+        let (n, row, mut first) = (self.n, width * self.n, 0);
+        let mut sites = [Site::default(); VERIFIER_LANES];
+        while first < self.len {
+            let chains = first..self.len.min(first + ends.len() / row);
+            let ends = &mut ends[..chains.len() * row];
+            for i in 0..width {
+                let (value, ends) = (&values[i * n..][..n], &mut ends[i * n..]);
+                self.finish_chains(scheduler, &mut batch[i], value, chains.clone(), ends, row);
+                sites[i] = batch[i].site.with_type(AddressType::WOTS_PK);
+            }
+            scheduler.compress(&sites[..width], first, self.len, ends);
+            first = chains.end;
         }
-        scheduler.compress(&sites[..batch.len()], ends);
         values.copy_from_slice(&ends[..row]);
     }
 
-    /// Writes the chain ends that a signature of `value` leads to, `stride` bytes apart.
+    /// The bytes that hold the chain ends of `width` signatures. A microcontroller has little stack,
+    /// and passes them to T a few at a time.
+    pub(crate) fn room_for_ends(self, scheduler: &mut Scheduler<'_>, width: usize) -> usize {
+        if COMPACT && scheduler.has_t() { SMALL_SCRATCH } else { width * self.bytes() }
+    }
+
+    /// Writes the ends that some `chains` of a signature of `value` lead to, `stride` bytes apart.
     fn finish_chains(
         self,
         scheduler: &mut Scheduler<'_>,
         parsed: &mut Parsed<'_>,
         value: &[u8],
+        chains: Range<usize>,
         ends: &mut [u8],
         stride: usize,
     ) {
-        let signature = parsed.take(self.bytes());
-        if stride == self.n {
+        let signature = parsed.take(chains.len() * self.n);
+        if VERIFIER_LANES == 1 || stride == self.n {
             ends.copy_from_slice(signature);
         } else {
             for (end, start) in ends.chunks_mut(stride).zip(signature.chunks_exact(self.n)) {
@@ -132,22 +151,22 @@ impl Wots {
             }
         }
         let mut digits = [0; MAX_CHAINS];
-        let from = self.digits(value, &mut digits);
-        let to = &[self.steps() as u8; MAX_CHAINS][..self.len()];
-        scheduler.chain(parsed.site, Chains { from, to, values: ends, stride });
+        let (first, end) = (chains.start, Some(self.steps() as u8));
+        let digits = &self.digits(value, &mut digits)[chains];
+        scheduler.chain(parsed.site, Chains { first, digits, end, values: ends, stride });
     }
 }
 
 /// `base_2b` (FIPS 205, algorithm 4) or `base_w` (RFC 8391, algorithm 1) reads `bytes` as integers
 /// of `bits` bits, most significant first. Zeros follow their end.
-pub(crate) fn base_2b(bytes: &[u8], bits: usize) -> impl Iterator<Item = u32> {
-    let (mut bytes, mut total, mut held) = (bytes.iter(), 0u64, 0);
+fn base_2b(bytes: &[u8], bits: usize) -> impl Iterator<Item = u32> {
+    let (mut bytes, mut total, mut held) = (bytes.iter(), 0u32, 0);
     core::iter::repeat_with(move || {
         while held < bits {
-            total = total << 8 | u64::from(bytes.next().copied().unwrap_or(0));
+            total = total << 8 | u32::from(bytes.next().copied().unwrap_or(0));
             held += 8;
         }
         held -= bits;
-        (total >> held & ((1 << bits) - 1)) as u32
+        total >> held & ((1 << bits) - 1)
     })
 }

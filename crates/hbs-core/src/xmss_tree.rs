@@ -1,7 +1,7 @@
 //! One Merkle tree of WOTS+ keys (FIPS 205, section 6; RFC 8391, section 4.1), or of the
 //! Winternitz keys of LMS (RFC 8554, section 5).
 
-use hbs_lanes::declassify;
+use hbs_lanes::{COMPACT, declassify};
 
 use crate::address::{AddressType, Site};
 use crate::engine::Builder;
@@ -50,7 +50,7 @@ impl XmssTree {
 
     /// The most signatures that `pk_from_sig` takes at once.
     pub(crate) fn max_batch(&self, scheduler: &Scheduler<'_>) -> usize {
-        scheduler.max_width().min(MAX_SCRATCH / self.wots.bytes())
+        if COMPACT { 1 } else { scheduler.max_width().min(MAX_SCRATCH / self.wots.bytes()) }
     }
 
     /// The tree that has `site` in it.
@@ -110,7 +110,7 @@ impl XmssTree {
     /// `xmss_pkFromSig` (FIPS 205, algorithm 11) or `XMSS_rootFromSig` (RFC 8391, algorithm 13)
     /// replaces each signed value by the root that its signature leads to.
     ///
-    /// `ends` is room for the chain ends of the whole batch.
+    /// `ends` has the size that `Wots::room_for_ends` gives.
     pub(crate) fn pk_from_sig(
         &self,
         scheduler: &mut Scheduler<'_>,
@@ -134,7 +134,7 @@ impl XmssTree {
             index: batch[i].site.key_pair,
             path: &batch[i].rest[..self.path_bytes()],
         };
-        scheduler.climb(opening, values);
+        scheduler.climb(&opening, values);
         for parsed in batch {
             parsed.take(self.path_bytes());
         }

@@ -108,7 +108,9 @@ impl PublicKey {
         Ok(Self::new(set, inner))
     }
 
-    pub(crate) fn under(self, settings: &Settings) -> Result<Self, Error> {
+    /// The key on the kernels of `settings`, unless its set is too weak for them.
+    #[doc(hidden)]
+    pub fn under(self, settings: &Settings) -> Result<Self, Error> {
         self.set.algorithm.check_strength(settings)?;
         Ok(self.with_compute(settings.chosen_compute()))
     }

@@ -1,6 +1,6 @@
 //! From opened secrets to the root: the verifier's half of the tree variants.
 
-use hbs_core::internal::{Opening, Position, Scheduler, with_scratch};
+use hbs_core::internal::{Opening, Position, Scheduler, with_large_scratch};
 
 use crate::address::{COMMIT, NODE, entry};
 use crate::hashes::Instance;
@@ -11,7 +11,7 @@ use crate::{Params, Variant};
 /// Whether `body`, a signature without R and of a possible length, opens `positions` under `root`.
 pub fn lead_to(root: &[u8], instance: &Instance, positions: &mut Positions, body: &[u8]) -> bool {
     let (params, mut valid) = (instance.params, false);
-    with_scratch(positions.len() * params.n(), &mut |values| {
+    with_large_scratch(positions.len() * params.n(), &mut |values| {
         instance.engine(None).run(&mut |scheduler| {
             valid = if params.variant() == Variant::Merkle {
                 full_paths(params, scheduler, positions, body, values)
@@ -84,7 +84,7 @@ fn full_paths(
     // Below the level of 4k nodes, too few paths meet to be worth looking for.
     let apart = h.saturating_sub(count.ilog2() + 2);
     let lower = |slot| &path_from(followed[slot], 0)[..n * apart as usize];
-    scheduler.climb(|slot| Opening { site: NODE, index: known[slot], path: lower(slot) }, values);
+    scheduler.climb(&|slot| Opening { site: NODE, index: known[slot], path: lower(slot) }, values);
     known[..count].iter_mut().for_each(|index| *index >>= apart);
 
     for z in apart..h {

@@ -1,6 +1,6 @@
 //! The buffering that every hash shares: from strings in lane form to whole blocks.
 
-use crate::{LaneHash, Word, Words, splat_bytes};
+use crate::{COMPACT, LaneHash, Word, Words, one_copy, splat_bytes};
 
 /// A hash in progress. Its owner knows how many bytes it has absorbed.
 pub struct Midstate<H: LaneHash> {
@@ -85,6 +85,9 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     /// Appends the first `len` bytes of a string in lane form.
     #[inline(always)]
     pub fn words(&mut self, words: &[H::Word], len: usize) {
+        if const { COMPACT && H::Word::LANES == 1 } {
+            return self.words_bytewise(words, len);
+        }
         let (whole, rest) = (len / Self::WORD, len % Self::WORD);
         for i in 0..whole {
             self.push(words[i], Self::WORD);
@@ -98,6 +101,9 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     /// Appends the same bytes in every lane.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
+        if const { COMPACT && H::Word::LANES == 1 } {
+            return self.bytewise(bytes);
+        }
         let (whole, rest) = (bytes.len() / Self::WORD, bytes.len() % Self::WORD);
         for i in 0..whole {
             let word = &bytes[i * Self::WORD..][..Self::WORD];
@@ -108,14 +114,52 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
         }
     }
 
+    /// `words` in one copy that all callers share, which a microcontroller has room for.
+    #[inline(never)]
+    fn words_bytewise(&mut self, words: &[H::Word], mut len: usize) {
+        for word in words {
+            let part = len.min(Self::WORD);
+            if part == Self::WORD && self.fill.is_multiple_of(Self::WORD) {
+                self.push(*word, Self::WORD);
+            } else if part > 0 {
+                self.bytewise(&word.lane(0)[..part]);
+            } else {
+                return;
+            }
+            len -= part;
+        }
+    }
+
+    /// The same for `bytes`.
+    #[inline(never)]
+    fn bytewise(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            let (word, at) =
+                (&mut self.midstate.block.as_mut()[self.fill / Self::WORD], self.fill % Self::WORD);
+            if at == 0 {
+                *word = H::Word::zero(self.hash.token());
+            }
+            word.lane_mut(0)[at] = byte;
+            self.advance(1);
+            if self.fill == H::BLOCK {
+                self.flush();
+            }
+        }
+    }
+
     /// Appends the fewest zeros that leave `fill` bytes waiting in the block.
     #[inline(always)]
     pub fn pad_to(&mut self, fill: usize) {
-        if self.fill > fill {
-            self.zeros_until(H::BLOCK);
-            self.flush();
-        }
-        self.zeros_until(fill);
+        one_copy(
+            #[inline(always)]
+            move || {
+                if self.fill > fill {
+                    self.zeros_until(H::BLOCK);
+                    self.flush();
+                }
+                self.zeros_until(fill);
+            },
+        )
     }
 
     /// Ends the input as FIPS 202 does: `suffix`, zeros, and the top bit of the block.
@@ -133,7 +177,7 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     /// Appends `len` bytes. The rest of `word` is zero.
     #[inline(always)]
     fn push(&mut self, word: H::Word, len: usize) {
-        let used = (self.len % Self::WORD as u64) as usize;
+        let used = self.fill % Self::WORD;
         let room = Self::WORD - used;
         let last = &mut self.midstate.block.as_mut()[self.fill / Self::WORD];
         *last = if used == 0 { word } else { *last | word << (8 * used as u32) };
@@ -163,9 +207,14 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
 
     #[inline(always)]
     fn flush(&mut self) {
-        let Midstate { state, block } = &mut *self.midstate;
-        self.hash.compress(state, block, self.len - H::BLOCK as u64);
-        self.fill = 0;
+        one_copy(
+            #[inline(always)]
+            move || {
+                let Midstate { state, block } = &mut *self.midstate;
+                self.hash.compress(state, block, self.len - H::BLOCK as u64);
+                self.fill = 0;
+            },
+        )
     }
 }
 

@@ -1,6 +1,8 @@
 //! A one-lane kernel as an ordinary hash of one long message.
 
-use crate::{Absorber, LaneHash, Midstate, Token, Word, Words, load_lane, store_lane};
+use crate::{
+    Absorber, COMPACT, LaneHash, Midstate, Token, Word, Words, load_lane, one_copy, store_lane,
+};
 
 /// Hashes one message of any length. Its state is wiped on drop.
 pub struct Hasher<H: LaneHash> {
@@ -29,6 +31,9 @@ impl<H: LaneHash> Hasher<H> {
 
     /// Appends to the message.
     pub fn update(&mut self, bytes: &[u8]) {
+        if COMPACT {
+            return one_copy(|| self.buffer(bytes));
+        }
         let waiting = (self.len % H::BLOCK as u64) as usize;
         let (head, rest) = bytes.split_at(bytes.len().min((H::BLOCK - waiting) % H::BLOCK));
         let blocks = rest.chunks_exact(H::BLOCK);

@@ -26,6 +26,7 @@
 
 mod absorber;
 mod block_cipher;
+mod compact;
 mod cpu;
 mod hash;
 mod hasher;
@@ -57,6 +58,7 @@ pub use cpu::{Backend, Cpu, Feature};
 pub use {
     absorber::{Absorber, Midstate},
     block_cipher::{LaneCipher, Rounds, crypt_batch, crypt_block},
+    compact::{COMPACT, VERIFIER_LANES, one_copy},
     digest,
     hash::{Family, Form, LaneHash, Secrecy, Visitor},
     hasher::Hasher,

@@ -25,6 +25,7 @@ mod shake;
 
 #[doc(hidden)]
 pub use {
+    sha2::message::{MessageSha256, MessageSha512},
     sha2::{Sha256, Sha512},
     shake::{Shake, Shake128, Shake256},
 };

@@ -105,11 +105,11 @@ macro_rules! aliases {
 families! {
     sha256_m32 {
         name: "SHA256_M32", construction: Sha256, n: 32, first_lms_type: 0x05, first_ots_type: 0x01,
-        kernels: hbs_sha::Sha256, hash: messages::hash::<sha2::Sha256>,
+        kernels: hbs_sha::Sha256, hash: messages::hash::<hbs_sha::MessageSha256>,
     }
     sha256_m24 {
         name: "SHA256_M24", construction: Sha256, n: 24, first_lms_type: 0x0a, first_ots_type: 0x05,
-        kernels: hbs_sha::Sha256, hash: messages::hash::<sha2::Sha256>,
+        kernels: hbs_sha::Sha256, hash: messages::hash::<hbs_sha::MessageSha256>,
     }
     shake_m32 {
         name: "SHAKE_M32", construction: Shake256, n: 32, first_lms_type: 0x0f, first_ots_type: 0x09,

@@ -9,7 +9,7 @@ pub enum Sha2Category1 {}
 
 impl Recipe for Sha2Category1 {
     type Format = formats::Block;
-    type Messages = messages::HmacAndMgf1<sha2::Sha256>;
+    type Messages = messages::HmacAndMgf1<hbs_sha::MessageSha256>;
 
     fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
         Kernels { values: Sha256, nodes: Sha256 }
@@ -21,7 +21,7 @@ pub enum Sha2Category3And5 {}
 
 impl Recipe for Sha2Category3And5 {
     type Format = formats::Block;
-    type Messages = messages::HmacAndMgf1<sha2::Sha512>;
+    type Messages = messages::HmacAndMgf1<hbs_sha::MessageSha512>;
 
     fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
         Kernels { values: Sha256, nodes: Sha512 }

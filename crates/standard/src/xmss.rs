@@ -35,7 +35,7 @@ pub enum Sha256 {}
 
 impl KeyedHash for Sha256 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<sha2::Sha256>(key, message, out)
+        messages::hash::<hbs_sha::MessageSha256>(key, message, out)
     }
 }
 
@@ -47,7 +47,7 @@ pub enum Sha512 {}
 
 impl KeyedHash for Sha512 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<sha2::Sha512>(key, message, out)
+        messages::hash::<hbs_sha::MessageSha512>(key, message, out)
     }
 }
 

@@ -1,6 +1,7 @@
-//! What a board support crate would give: start-up, output by semihosting, and a stack gauge.
+//! What a board support crate would give: start-up, output by semihosting, and gauges of stack and time.
 
 use core::arch::{asm, naked_asm};
+use core::ffi::CStr;
 
 unsafe extern "C" {
     /// The lowest word of the stack, from `link.x`.
@@ -22,17 +23,17 @@ extern "C" fn reset() -> ! {
 
 #[unsafe(no_mangle)]
 extern "C" fn fault() -> ! {
-    print(b"fault\n");
+    print(c"fault\n");
     exit(false)
 }
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    print(b"panic\n");
+    print(c"panic\n");
     exit(false)
 }
 
-const SYS_WRITEC: u32 = 0x03;
+const SYS_WRITE0: u32 = 0x04;
 const SYS_EXIT: u32 = 0x18;
 
 fn semihost(operation: u32, argument: usize) {
@@ -48,22 +49,37 @@ fn exit(success: bool) -> ! {
     }
 }
 
-pub fn print(text: &[u8]) {
-    for byte in text {
-        semihost(SYS_WRITEC, core::ptr::from_ref(byte).expose_provenance());
-    }
+pub fn print(text: &CStr) {
+    semihost(SYS_WRITE0, text.as_ptr().expose_provenance());
 }
 
 /// `core::fmt` would add to the size that is being measured.
-pub fn print_number(number: usize) {
-    if number >= 10 {
-        print_number(number / 10);
+#[inline(never)]
+pub fn print_line(mut number: usize) {
+    let (mut line, mut start) = (*b"0000000000\n\0", 10);
+    while number > 0 && start > 0 {
+        start -= 1;
+        (line[start], number) = (b'0' + (number % 10) as u8, number / 10);
     }
-    print(&[b'0' + (number % 10) as u8]);
+    semihost(SYS_WRITE0, line[start..].as_ptr().expose_provenance());
 }
 
-/// Paints the free stack, calls `f`, and returns how many bytes deep the paint was disturbed.
-pub fn measure_stack<T>(f: impl FnOnce() -> T) -> (T, usize) {
+/// What a call took.
+pub struct Cost {
+    /// How many bytes deep it changed the stack.
+    pub stack: usize,
+    /// This is right only under QEMU's `-icount shift=0`, where an instruction takes a nanosecond.
+    pub instructions: usize,
+}
+
+/// The registers of SysTick, which counts down through 24 bits at the board's 25 MHz.
+const CONTROL: *mut u32 = 0xe000_e010_usize as _;
+const RELOAD: *mut u32 = 0xe000_e014_usize as _;
+const CURRENT: *mut u32 = 0xe000_e018_usize as _;
+const TICKS: u32 = (1 << 24) - 1;
+
+/// Paints the free stack, starts the timer, and calls `f`.
+pub fn measure<T>(f: impl FnOnce() -> T) -> (T, Cost) {
     const PAINT: u32 = 0xc5a3_7e19;
     let bottom = &raw mut STACK_BOTTOM;
     let top: *mut u32;
@@ -74,11 +90,17 @@ pub fn measure_stack<T>(f: impl FnOnce() -> T) -> (T, usize) {
             top = out(reg) top, at = inout(reg) bottom => _, paint = in(reg) PAINT,
         );
     }
-    let result = f();
+    // SAFETY: every Cortex-M4 has these registers, and the timer runs with its interrupt off.
+    let (result, left) = unsafe {
+        RELOAD.write_volatile(TICKS);
+        CURRENT.write_volatile(0);
+        CONTROL.write_volatile(0b101);
+        (f(), CURRENT.read_volatile())
+    };
     let mut deepest = bottom;
     // SAFETY: every word from `bottom` to `top` is RAM, and has been written.
     while deepest < top && unsafe { deepest.read_volatile() } == PAINT {
         deepest = deepest.wrapping_add(1);
     }
-    (result, top.addr() - deepest.addr())
+    (result, Cost { stack: top.addr() - deepest.addr(), instructions: 40 * (TICKS - left) as usize })
 }

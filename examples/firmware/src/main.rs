@@ -1,7 +1,7 @@
 //! A boot loader's check of an image, on a Cortex-M4 with no allocator.
 //!
 //! A feature chooses the set. The program succeeds if it accepts the signed image and refuses a
-//! changed one, and it prints the stack that this took.
+//! changed one, and it prints the instructions and the stack that this took.
 
 #![no_std]
 #![no_main]
@@ -46,19 +46,18 @@ fn verify(public_key: &[u8], flash: &Flash, signature: &[u8]) -> Result<(), Erro
 }
 
 fn main() -> bool {
+    let (mut passed, mut stack) = (true, 0);
     // The compiler must not use what a real boot loader could not know.
-    let attempt = |damaged| {
-        let flash = Flash { content: &IMAGE, damaged };
-        verify(black_box(&PUBLIC_KEY), black_box(&flash), black_box(&SIGNATURE))
-    };
-    let (good, good_stack) = board::measure_stack(|| attempt(None));
-    let (changed, changed_stack) = board::measure_stack(|| attempt(Some(IMAGE.len() - 1)));
-    let (accepted, refused) = (good.is_ok(), matches!(changed, Err(Error::InvalidSignature)));
-
-    board::print(if accepted { b"good image: accepted\n" } else { b"good image: FAILED\n" });
-    board::print(if refused { b"changed image: refused\n" } else { b"changed image: FAILED\n" });
-    board::print(b"stack: ");
-    board::print_number(good_stack.max(changed_stack));
-    board::print(b" bytes\n");
-    accepted && refused
+    for damaged in black_box([None, Some(IMAGE.len() - 1)].as_slice()) {
+        let flash = Flash { content: &IMAGE, damaged: *damaged };
+        let attempt = || verify(black_box(&PUBLIC_KEY), black_box(&flash), black_box(&SIGNATURE));
+        let (answer, cost) = board::measure(attempt);
+        passed &= answer.is_ok() == damaged.is_none();
+        stack = stack.max(cost.stack);
+        board::print(if answer.is_ok() { c"accepted, instructions: " } else { c"refused, instructions: " });
+        board::print_line(cost.instructions);
+    }
+    board::print(c"stack: ");
+    board::print_line(stack);
+    passed
 }

@@ -25,10 +25,12 @@ macro_rules! choose {
 }
 choose!("ascon-sign", ascon_sign, ascon_sign::AsconSign128sSimple);
 choose!("k-xmss", k_xmss, k_xmss::lsh_256::H10);
+choose!("lms", hbs_standard, hbs_standard::lms::sha256_m32::H10W4);
+choose!("xmss", hbs_standard, hbs_standard::xmss::sha2_256::H10);
 choose!("slh-dsa", hbs_standard, hbs_standard::slh_dsa::Sha2_128s);
 
-#[cfg(not(any(feature = "ascon-sign", feature = "k-xmss", feature = "slh-dsa")))]
-compile_error!("choose one of the features ascon-sign, k-xmss and slh-dsa");
+#[cfg(not(any(feature = "ascon-sign", feature = "k-xmss", feature = "lms", feature = "slh-dsa", feature = "xmss")))]
+compile_error!("choose one of the features ascon-sign, k-xmss, lms, slh-dsa and xmss");
 
 #[unsafe(link_section = ".signed")]
 pub static IMAGE: [u8; 3000] = *include_bytes!("../signed/image.bin");

@@ -3,10 +3,10 @@
 
 use std::{env, error::Error, fs, path::Path};
 
-use hbs_core::Options;
 use hbs_core::sphincs::{SigningKey, SphincsSet};
 use hbs_core::state::hazmat::MemoryStore;
 use hbs_core::xmss::{SecretKey, Settings};
+use hbs_core::{Options, StatefulSet};
 
 fn save(stem: &Path, public_key: &[u8], signature: &[u8]) -> Result<(), Box<dyn Error>> {
     fs::write(stem.with_extension("key"), public_key)?;
@@ -15,6 +15,11 @@ fn save(stem: &Path, public_key: &[u8], signature: &[u8]) -> Result<(), Box<dyn 
 
 fn sphincs<P: SphincsSet>(stem: &Path, image: &[u8]) -> Result<(), Box<dyn Error>> {
     let key = SigningKey::<P>::generate()?;
+    save(stem, key.verifying_key().as_bytes(), key.sign_with(image, &Options::new())?.as_bytes())
+}
+
+fn stateful<P: StatefulSet>(stem: &Path, image: &[u8]) -> Result<(), Box<dyn Error>> {
+    let key = SecretKey::<P>::generate(Settings::new())?.into_signer(MemoryStore::new(0..1));
     save(stem, key.verifying_key().as_bytes(), key.sign_with(image, &Options::new())?.as_bytes())
 }
 
@@ -27,8 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     sphincs::<ascon_sign::AsconSign128sSimple>(&directory.join("ascon-sign"), &image)?;
     sphincs::<hbs_standard::slh_dsa::Sha2_128s>(&directory.join("slh-dsa"), &image)?;
 
-    let key = SecretKey::<k_xmss::lsh_256::H10>::generate(Settings::new())?;
-    let key = key.into_signer(MemoryStore::new(0..1));
-    let signature = key.sign_with(&image, &Options::new())?;
-    save(&directory.join("k-xmss"), key.verifying_key().as_bytes(), signature.as_bytes())
+    stateful::<k_xmss::lsh_256::H10>(&directory.join("k-xmss"), &image)?;
+    stateful::<hbs_standard::lms::sha256_m32::H10W4>(&directory.join("lms"), &image)?;
+    stateful::<hbs_standard::xmss::sha2_256::H10>(&directory.join("xmss"), &image)
 }

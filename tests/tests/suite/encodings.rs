@@ -82,7 +82,9 @@ fn a_typed_public_key_has_the_file_of_the_key_by_name() {
 
 #[test]
 fn each_slh_dsa_row_states_the_identifiers_of_its_keys() {
-    for row in slh_dsa::SETS {
+    let (standard, drafts) = slh_dsa::SETS.split_at(12);
+    assert!(drafts.iter().all(|row| row.info.identifiers == Identifiers::None));
+    for row in standard {
         let Identifiers::SlhDsa { pure, prehashed, prehash } = row.info.identifiers else {
             panic!("{} has no identifiers", row.info.name);
         };

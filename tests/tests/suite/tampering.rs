@@ -112,8 +112,13 @@ proptest! {
         for (public, signature) in SIGNED.iter() {
             let mut parts = [public.as_bytes(), MESSAGE, signature].map(<[u8]>::to_vec);
             *at.get_mut(&mut parts[part]) ^= 1 << bit;
-            let key = PublicKey::from_bytes(public.set(), &parts[0]).unwrap();
-            let error = key.verify(&parts[1], &parts[2], &Options::new()).unwrap_err();
+            // A key of LMS starts with three numbers, which must be those of its set.
+            let key = PublicKey::from_bytes(public.set(), &parts[0]);
+            if public.set().family() == "LMS" && parts[0][..12] != public.as_bytes()[..12] {
+                prop_assert!(key.is_err());
+                continue;
+            }
+            let error = key.unwrap().verify(&parts[1], &parts[2], &Options::new()).unwrap_err();
             prop_assert!(error.is_invalid_signature(), "{}", public.set());
         }
     }

@@ -9,7 +9,7 @@ fn list() {
     let expected = serde_json::json!([{
         "set": "SLH-DSA-SHA2-128s", "family": "SLH-DSA", "stateful": false, "public_key_bytes": 32,
         "signature_bytes": 7856, "capacity": null, "takes_context": true, "standing": "a standard",
-        "strength_bits": 128, "warning": null,
+        "strength_bits": 128, "warning": null, "signature_limit": null,
     }]);
     assert_eq!(sets, expected);
     assert_eq!(folder.ok("list k-xmss-*_10_").lines().count(), 5);
@@ -27,6 +27,12 @@ fn export_and_import() {
             folder.ok(&format!("import --set {set} --public {form} --out {form}"));
             assert_eq!(folder.read(&format!("{form}.pub")), folder.read("k.pub"));
         }
+        let header = folder.ok("export --pub k.pub --format c");
+        let bytes =
+            header.split("0x").skip(1).map(|rest| u8::from_str_radix(&rest[..2], 16).unwrap());
+        assert!(
+            bytes.eq(folder.read("raw")) && header.contains(&format!("HBSIG_KEY_SET \"{set}\""))
+        );
         let inspected = folder.json("inspect k.key")["public_key"].as_str().unwrap().to_owned();
         assert!(hex::encode(folder.read("raw")).ends_with(&inspected));
         folder.fails(2, "export --key k.key --out k.key", "exists");

@@ -38,11 +38,12 @@ fn numbers_out_of_range_or_beyond_reach_are_refused_at_once() {
         ("lgw=9", "2 to 8"),
         ("a=20,k=60", "96 bytes"),
         ("q=65", "q is at most 64"),
-        ("h=60,d=2,q=60", "the limit is 2^36"),
         ("h=7", "too weak"),
     ] {
         folder.fails(2, &format!("keygen --set SLH-DSA-SHA2-128s:{numbers} --out k"), rule);
     }
+    let said = folder.expect(2, "keygen --set SLH-DSA-SHA2-128s:h=60,d=2,q=60 --out k");
+    assert!(said.contains("601296 million hashes") && said.contains("the limit is 2^36"), "{said}");
     folder.fails(2, "list SLH-DSA-SHA2-128s:a=26 --json", "1 to 25");
     folder.fails(2, "list XMSS-SHA2_10_256:h=12", "only the name of a SPHINCS+");
     assert_eq!(folder.names(""), ["m"]);

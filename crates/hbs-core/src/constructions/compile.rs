@@ -3,12 +3,13 @@
 //! A generic `TweakableHash::run` would be compiled again, with all its kernels, in each crate that
 //! uses a set. So these macros write one that is not generic for each size of value.
 
-use hbs_lanes::Family;
+use hbs_lanes::{COMPACT, Family};
 
-use super::formats::Format;
+use super::formats::{ForVerifier, Format};
 use super::setup::Kernels;
+use super::sphincs;
 use crate::sphincs::hash::MessageHashes;
-use crate::tweakable::Key;
+use crate::tweakable::{Job, Key};
 
 /// The choices that make a SPHINCS+ construction of some hashes.
 pub trait Recipe {
@@ -19,6 +20,14 @@ pub trait Recipe {
 
     /// The hashes of PRF, F, H and T.
     fn kernels(key: &Key<'_>) -> Kernels<impl Family, impl Family>;
+}
+
+/// `TweakableHash::RUN_VERIFIER` on a microcontroller. Anywhere else, a second copy of every kernel
+/// would cost more than it saves.
+pub fn run_verifier<R: Recipe, const N: usize, const ROBUST: bool>(key: &Key<'_>, job: Job<'_>) {
+    if const { COMPACT } {
+        sphincs::run::<ForVerifier<R::Format, ROBUST>, N>(&R::kernels(key), ROBUST, key, job);
+    }
 }
 
 /// Makes a type a SPHINCS+ construction, by a [`Recipe`] for each size of value.
@@ -35,8 +44,8 @@ macro_rules! compile_sphincs {
         recipes: [$n:literal => $recipe:ty $(, $($more:tt)+)?] $(,)?
     }) => {
         const _: () = {
-            use $crate::internal::constructions::{Recipe, sphincs};
-            use $crate::internal::{Dialect, Job, Key, SphincsHash, TweakableHash};
+            use $crate::internal::constructions::{COMPACT, Recipe, run_verifier, sphincs};
+            use $crate::internal::{Dialect, Job, Key, Runner, SphincsHash, TweakableHash};
 
             #[inline(never)]
             fn run(key: &Key<'_>, robust: bool, job: Job<'_>) {
@@ -48,6 +57,11 @@ macro_rules! compile_sphincs {
                 fn run(key: &Key<'_>, job: Job<'_>) {
                     run(key, $robust, job);
                 }
+
+                const RUN_VERIFIER: Runner = match COMPACT {
+                    true => run_verifier::<$recipe, $n, { $robust }>,
+                    false => <Self as TweakableHash<$n>>::run,
+                };
             }
 
             impl$(<const $param: bool>)? SphincsHash<$n> for $name$(<$param>)? {

@@ -1,5 +1,7 @@
 //! How the versions of SPHINCS+ lay out the input of a hash call.
 
+use core::marker::PhantomData;
+
 use crate::address::{Position, Site};
 
 /// How PK.seed starts an input.
@@ -25,6 +27,11 @@ pub trait Format: 'static {
     /// secret. Since then it is F of SK.seed, unmasked, with an address type of its own.
     const EARLY_PRF: bool = false;
 
+    /// Whether the code of PRF is wanted.
+    const MAY_SIGN: bool = true;
+    /// Whether the code of masks is wanted.
+    const MAY_MASK: bool = true;
+
     /// Encodes a site, of which the first `SITE` bytes count.
     #[inline(always)]
     fn site(site: Site) -> [u8; 24] {
@@ -42,6 +49,17 @@ pub trait Format: 'static {
     fn position(position: Position) -> [u8; 8] {
         (u64::from_be_bytes(position.to_bytes()) << (8 * (8 - Self::POSITION))).to_be_bytes()
     }
+}
+
+/// `F`, with the code of nothing but a verifier of a simple or else of a `ROBUST` set.
+pub struct ForVerifier<F, const ROBUST: bool>(PhantomData<F>);
+
+impl<F: Format, const ROBUST: bool> Format for ForVerifier<F, ROBUST> {
+    const SEED: Seed = F::SEED;
+    const SITE: usize = F::SITE;
+    const POSITION: usize = F::POSITION;
+    const MAY_SIGN: bool = false;
+    const MAY_MASK: bool = ROBUST;
 }
 
 /// The SHAKE sets of FIPS 205, section 11.1.

@@ -19,8 +19,8 @@ pub(super) fn site_words<H: LaneHash>(
     encode: impl Fn(Site) -> [u8; 24],
 ) -> Value<H> {
     let mut words = Value::<H>::zero(hash.token());
-    if let [site] = sites {
-        let bytes = encode(*site);
+    if H::Word::LANES == 1 || sites.len() == 1 {
+        let bytes = encode(sites[0]);
         for i in 0..len.div_ceil(H::Word::BYTES) {
             words.as_mut()[i] = hbs_lanes::splat_bytes(hash.token(), &bytes[..len], i);
         }

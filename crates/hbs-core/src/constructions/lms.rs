@@ -12,7 +12,7 @@
 
 use hbs_lanes::{
     Absorber, Family, LaneHash, MAX_LANES, Midstate, ShortInput, Token, Word, Words, load_lane,
-    splat_bytes,
+    one_copy, splat_bytes,
 };
 
 use super::lane_form::{
@@ -22,7 +22,7 @@ use super::lane_form::{
 use super::setup::{Construction, Kernels, schedule};
 use crate::address::{Position, Site};
 use crate::lms::family::ID_BYTES;
-use crate::scheduler::{Compressor, NodeHash, ValueHash};
+use crate::scheduler::{Compression, Compressor, NodeHash, ValueHash};
 use crate::tweakable::{Job, Key};
 
 /// The bytes of I and q.
@@ -190,24 +190,41 @@ impl<H: LaneHash, const N: usize> Nodes<'_, H, N> {
     /// Starts an input with I, `number` and a domain.
     #[inline(always)]
     fn begin(&mut self, domain: u8) {
-        let mut input = Absorber::start(&self.hash, &mut self.work);
-        input.bytes(&self.id[..ID_BYTES]);
-        input.words(&self.number, 4);
-        input.bytes(&[domain; 2]);
+        one_copy(
+            #[inline(always)]
+            move || {
+                let mut input = Absorber::start(&self.hash, &mut self.work);
+                input.bytes(&self.id[..ID_BYTES]);
+                input.words(&self.number, 4);
+                input.bytes(&[domain; 2]);
+            },
+        )
     }
 
     /// Appends `value` as input number `index`.
     #[inline(always)]
     fn append(&mut self, index: usize) {
-        let len = ADDRESS + index * N;
-        Absorber::resume(&self.hash, &mut self.work, len as u64).words(self.value.as_ref(), N);
+        one_copy(
+            #[inline(always)]
+            move || {
+                let len = ADDRESS + index * N;
+                Absorber::resume(&self.hash, &mut self.work, len as u64)
+                    .words(self.value.as_ref(), N);
+            },
+        )
     }
 
     /// Ends a call of `count` inputs.
     #[inline(always)]
     fn end(&mut self, count: usize) {
-        let input = Absorber::resume(&self.hash, &mut self.work, (ADDRESS + count * N) as u64);
-        H::finish(input, self.value.as_mut(), N);
+        one_copy(
+            #[inline(always)]
+            move || {
+                let input =
+                    Absorber::resume(&self.hash, &mut self.work, (ADDRESS + count * N) as u64);
+                H::finish(input, self.value.as_mut(), N);
+            },
+        )
     }
 
     /// Gives each lane the number of its key pair, counted from `first`.
@@ -253,8 +270,8 @@ impl<H: LaneHash, const N: usize> NodeHash for Nodes<'_, H, N> {
         store_values::<_, N>(self.value.as_ref(), 0, values);
     }
 
-    fn compressor(&mut self) -> Option<&mut dyn Compressor> {
-        Some(self)
+    fn compression(&mut self) -> Compression<'_> {
+        Compression::T(self)
     }
 }
 

@@ -13,7 +13,7 @@ mod setup;
 pub mod sphincs;
 pub mod xmss;
 
-pub use compile::Recipe;
-pub use hbs_lanes::Family;
+pub use compile::{Recipe, run_verifier};
+pub use hbs_lanes::{COMPACT, Family};
 pub use once::hash_once;
 pub use setup::Kernels;

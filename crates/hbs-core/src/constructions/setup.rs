@@ -1,6 +1,6 @@
 //! From a construction and its hashes to a scheduler, on the stack.
 
-use hbs_lanes::{Family, LaneHash, Visitor};
+use hbs_lanes::{COMPACT, Family, LaneHash, Visitor};
 
 use crate::scheduler::{NodeHash, Scheduler, ValueHash};
 use crate::tweakable::{Job, Key};
@@ -56,7 +56,7 @@ pub(super) fn schedule<C: Construction>(
     let (cpu, secrecy) = (key.cpu, key.secrecy());
     let mut with_values = |values: &mut dyn ValueHash| {
         let mut with_wide = |wide: &mut dyn NodeHash| {
-            if wide.lanes() == 1 {
+            if COMPACT || wide.lanes() == 1 {
                 return job(&mut Scheduler::new(C::N, values, wide, None));
             }
             let mut with_serial = |serial: &mut dyn NodeHash| {

@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 
 use hbs_lanes::{
-    Absorber, Family, LaneHash, Midstate, ShortInput, Token, Word, Words, load_lane, splat_bytes,
+    Absorber, Family, LaneHash, Midstate, ShortInput, Token, Word, Words, load_lane, one_copy,
+    splat_bytes,
 };
 
 use super::formats::{Format, Seed};
@@ -14,7 +15,7 @@ use super::lane_form::{
 use super::masks::{Masks, Prefix};
 use super::setup::{Construction, Kernels, schedule};
 use crate::address::{Position, Site};
-use crate::scheduler::{Compressor, NodeHash, ValueHash};
+use crate::scheduler::{Compression, Compressor, NodeHash, ValueHash};
 use crate::tweakable::{Job, Key};
 
 /// `TweakableHash::run` for the format `F`, with masks if `robust`.
@@ -54,7 +55,11 @@ impl<F: Format, const N: usize> Construction for Keyed<'_, F, N> {
 impl<F: Format, const N: usize> Keyed<'_, F, N> {
     #[inline(always)]
     fn with_hash<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut Tweaked<'_, H, F, N>)) {
-        if self.robust { self.with_masks(hash, then) } else { self.lend(hash, None, then) }
+        if F::MAY_MASK && self.robust {
+            self.with_masks(hash, then)
+        } else {
+            self.lend(hash, None, then)
+        }
     }
 
     #[inline(never)]
@@ -135,6 +140,11 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
     /// Whether PK.seed fills a block, so that keeping the state after it spares a compression.
     const KEEPS_SEED: bool = Self::SEEDED >= H::BLOCK;
 
+    #[inline(always)]
+    fn secret_seed(&self) -> Option<&'a [u8]> {
+        self.key.secret_seed.filter(|_| F::MAY_SIGN)
+    }
+
     #[inline(never)]
     fn absorb_seed(&mut self) {
         let (true, Some(seeded)) = (Self::KEEPS_SEED, &mut self.seeded) else { return };
@@ -181,6 +191,7 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
                 Self::after_seed(&self.hash, self.key, self.seeded.as_deref(), &mut self.site)
                     .words(words.as_ref(), F::SITE);
                 if Self::PADDED
+                    && F::MAY_MASK
                     && let Some(Robust { site_words: Some(kept), .. }) = &mut self.robust
                 {
                     **kept = words;
@@ -197,36 +208,60 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
     /// Starts a call at the current positions.
     #[inline(always)]
     fn begin(&mut self) {
-        let position = self.position.as_ref();
-        Absorber::fork(&self.hash, &self.site, Self::LOCATED, &mut self.work)
-            .words(position, F::POSITION);
-        let Some(Robust { masks, site_words }) = &mut self.robust else { return };
-        if Self::PADDED {
-            let mut input = Absorber::start(&self.hash, &mut masks.midstate);
-            input.bytes(&self.key.public_seed[..N]);
-            input.words(site_words.as_deref().expect("it is kept").as_ref(), F::SITE);
-            input.words(position, F::POSITION);
-        } else {
-            Absorber::fork(&self.hash, &self.work, Self::ADDRESSED, &mut masks.midstate);
-        }
+        one_copy(
+            #[inline(always)]
+            move || {
+                let position = self.position.as_ref();
+                Absorber::fork(&self.hash, &self.site, Self::LOCATED, &mut self.work)
+                    .words(position, F::POSITION);
+                let (true, Some(Robust { masks, site_words })) = (F::MAY_MASK, &mut self.robust)
+                else {
+                    return;
+                };
+                if Self::PADDED {
+                    let mut input = Absorber::start(&self.hash, &mut masks.midstate);
+                    input.bytes(&self.key.public_seed[..N]);
+                    input.words(site_words.as_deref().expect("it is kept").as_ref(), F::SITE);
+                    input.words(position, F::POSITION);
+                } else {
+                    Absorber::fork(&self.hash, &self.work, Self::ADDRESSED, &mut masks.midstate);
+                }
+            },
+        )
     }
 
     /// Appends `other`, or else `self.value`, as input number `index`.
     #[inline(always)]
     fn absorb(&mut self, index: usize, other: Option<&mut Value<H>>) {
-        let value = other.unwrap_or(&mut self.value).as_mut();
-        if let Some(Robust { masks, .. }) = &mut self.robust {
-            masks.apply::<Self>(&self.hash, index * N, value, N);
-        }
-        let len = Self::ADDRESSED + index * N;
-        Absorber::resume(&self.hash, &mut self.work, len as u64).words(value, N);
+        one_copy(
+            #[inline(always)]
+            move || {
+                let value = other.unwrap_or(&mut self.value).as_mut();
+                if F::MAY_MASK
+                    && let Some(Robust { masks, .. }) = &mut self.robust
+                {
+                    masks.apply::<Self>(&self.hash, index * N, value, N);
+                }
+                let len = Self::ADDRESSED + index * N;
+                Absorber::resume(&self.hash, &mut self.work, len as u64).words(value, N);
+            },
+        )
     }
 
     /// Ends a call of `count` inputs.
     #[inline(always)]
     fn finish(&mut self, count: usize) {
-        let len = Self::ADDRESSED + count * N;
-        H::finish(Absorber::resume(&self.hash, &mut self.work, len as u64), self.value.as_mut(), N);
+        one_copy(
+            #[inline(always)]
+            move || {
+                let len = Self::ADDRESSED + count * N;
+                H::finish(
+                    Absorber::resume(&self.hash, &mut self.work, len as u64),
+                    self.value.as_mut(),
+                    N,
+                );
+            },
+        )
     }
 
     /// Takes `value` through `steps` calls of F without masks, after `site` and from `position` on.
@@ -266,7 +301,7 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
     fn locate(&mut self, sites: &[Site]) {
         let tweaked = &mut *self.tweaked;
         tweaked.locate(sites);
-        let Some(seed) = tweaked.key.secret_seed else { return };
+        let Some(seed) = tweaked.secret_seed() else { return };
         tweaked.hash.token().run(
             #[inline(always)]
             || {
@@ -292,7 +327,7 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
 
     fn prf(&mut self, positions: &[Position]) {
         let tweaked = &mut *self.tweaked;
-        let seed = &tweaked.key.secret_seed.expect("only a signer derives secrets")[..N];
+        let seed = &tweaked.secret_seed().expect("only a signer derives secrets")[..N];
         tweaked.hash.token().run(
             #[inline(always)]
             || {
@@ -386,8 +421,8 @@ impl<H: LaneHash, F: Format, const N: usize> NodeHash for Nodes<'_, '_, H, F, N>
         store_values::<_, N>(self.tweaked.value.as_ref(), 0, values);
     }
 
-    fn compressor(&mut self) -> Option<&mut dyn Compressor> {
-        Some(self.tweaked)
+    fn compression(&mut self) -> Compression<'_> {
+        Compression::T(self.tweaked)
     }
 }
 

@@ -5,7 +5,7 @@ use hbs_lanes::{Absorber, Family, LaneHash, Midstate, ShortInput, Token, Word, W
 use super::lane_form::{PositionWords, Value, count_up, finish_inline, site_words, store_values};
 use super::setup::{Construction, Kernels, schedule};
 use crate::address::{Position, Site};
-use crate::scheduler::{Compressor, NodeHash, ValueHash};
+use crate::scheduler::{Compression, NodeHash, ValueHash};
 use crate::tweakable::{Job, Key};
 use crate::xmss::hash::{Domain, prefix_bytes};
 
@@ -330,7 +330,7 @@ impl<H: LaneHash, const N: usize> NodeHash for Nodes<'_, '_, H, N> {
         store_values::<_, N>(self.masked.value.as_ref(), 0, values);
     }
 
-    fn compressor(&mut self) -> Option<&mut dyn Compressor> {
-        None
+    fn compression(&mut self) -> Compression<'_> {
+        Compression::L_TREE
     }
 }

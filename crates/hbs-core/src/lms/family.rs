@@ -48,10 +48,14 @@ impl Level {
     const WIDTHS: [usize; 4] = [1, 2, 4, 8];
 
     /// Every level that has a type.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let of_height = |height| Self::WIDTHS.map(|w| Self::new(height, w));
-        Self::HEIGHTS.into_iter().flat_map(of_height).flatten()
-    }
+    pub const ALL: [Self; 20] = {
+        let (mut all, mut i) = ([Self { height: 0, w: 0 }; _], 0);
+        while i < all.len() {
+            all[i] = Self { height: Self::HEIGHTS[i / 4] as u8, w: Self::WIDTHS[i % 4] as u8 };
+            i += 1;
+        }
+        all
+    };
 
     /// The level, or the rule that the numbers break.
     pub const fn new(height: usize, w: usize) -> Result<Self, &'static str> {

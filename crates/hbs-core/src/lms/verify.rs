@@ -34,7 +34,7 @@ impl Scheme {
     /// The set of `family` whose form a signature has. Unlike a key, it gives every level.
     pub fn of_signature(family: &'static HashFamily, signature: &[u8]) -> Option<Self> {
         let count = (u32::from_be_bytes(*signature.first_chunk()?) as usize).checked_add(1)?;
-        Level::all().find_map(|top| {
+        Level::ALL.into_iter().find_map(|top| {
             let scheme = Self::of_public_keys(family, top, count).ok()?;
             let mut levels = [top; MAX_LEVELS];
             let mut slots = levels.iter_mut();
@@ -124,7 +124,7 @@ fn verify_digests(tree: &Tree, scheduler: &mut Scheduler<'_>, run: &mut [Parsed<
             parsed.site.key_pair = leaf_of(parsed.take(tree.family.chains_offset()));
         }
         with_digests(shape.n, batch, &mut |batch, values| {
-            with_scratch(batch.len() * shape.wots.bytes(), &mut |ends| {
+            with_scratch(shape.wots.room_for_ends(scheduler, batch.len()), &mut |ends| {
                 shape.wots.pk_from_sig(scheduler, batch, values, ends);
             });
             // The LMS type, which `parse` has checked, comes before the path.

@@ -38,7 +38,7 @@ impl<'a> Scheduler<'a> {
         // A wide step takes as long as a serial one for every five or so of its lanes.
         let few = (self.wide.lanes() / 5).max(1);
         match &mut self.serial {
-            Some(serial) if count <= few => *serial,
+            Some(serial) if !hbs_lanes::COMPACT && count <= few => *serial,
             _ => self.wide,
         }
     }

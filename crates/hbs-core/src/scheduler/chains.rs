@@ -1,6 +1,6 @@
 //! Batches of PRF and F.
 
-use hbs_lanes::MAX_LANES;
+use hbs_lanes::{MAX_LANES, VERIFIER_LANES};
 
 use super::base::Scheduler;
 use super::kernels::ValueHash;
@@ -9,15 +9,33 @@ use crate::address::{Position, Site};
 /// The most chains of any key: 32 bytes in digits of one bit, and their checksum.
 pub(crate) const MAX_CHAINS: usize = 265;
 
-/// The chains of one WOTS+ key, each with the steps that it is to take.
+/// Some chains of one WOTS+ key, each with the digit that it signs.
 pub(crate) struct Chains<'a> {
-    /// The step at which each chain stands.
-    pub from: &'a [u8],
-    /// The step at which each chain is to end.
-    pub to: &'a [u8],
+    /// The number of the first of them.
+    pub first: usize,
+    pub digits: &'a [u8],
+    /// A verifier takes each chain from its digit to this step. A signer has none, and takes each
+    /// from step 0 to its digit.
+    pub end: Option<u8>,
     /// The value of chain c starts at `values[c * stride]`.
     pub values: &'a mut [u8],
     pub stride: usize,
+}
+
+impl Chains<'_> {
+    /// Where chain `c` stands.
+    fn position(&self, c: usize) -> Position {
+        Position::chain(self.first + c, self.end.map_or(0, |_| self.digits[c]))
+    }
+
+    /// How many steps it is to take.
+    fn steps(&self, c: usize) -> u8 {
+        self.end.map_or(self.digits[c], |end| end - self.digits[c])
+    }
+
+    fn value(&mut self, c: usize, n: usize) -> &mut [u8] {
+        &mut self.values[c * self.stride..][..n]
+    }
 }
 
 impl Scheduler<'_> {
@@ -56,11 +74,11 @@ impl Scheduler<'_> {
     ) {
         let n = self.n;
         let hash = self.value_hash();
-        let lanes = hash.lanes();
+        let lanes = hash.lanes().clamp(1, VERIFIER_LANES);
         for (batch, values) in values.chunks_mut(lanes * n).enumerate() {
             if batch == 0 || !lanes.is_multiple_of(sites.len()) {
                 let site = |lane| sites[(batch * lanes + lane) % sites.len()];
-                let rotated: [Site; MAX_LANES] = core::array::from_fn(site);
+                let rotated: [Site; VERIFIER_LANES] = core::array::from_fn(site);
                 hash.locate(&rotated[..sites.len().min(lanes)]);
             }
             for (lane, value) in values.chunks_exact(n).enumerate() {
@@ -71,20 +89,18 @@ impl Scheduler<'_> {
         }
     }
 
-    /// `chain` (FIPS 205, algorithm 5; RFC 8391, algorithm 2), for all the chains of one key.
-    pub(crate) fn chain(&mut self, site: Site, chains: Chains<'_>) {
+    /// `chain` (FIPS 205, algorithm 5; RFC 8391, algorithm 2), for the chains of one key.
+    pub(crate) fn chain(&mut self, site: Site, mut chains: Chains<'_>) {
         let n = self.n;
         let hash = self.value_hash();
         hash.locate(&[site]);
-        if hash.lanes() > 1 {
+        if hash.lanes().min(VERIFIER_LANES) > 1 {
             return chain_in_lanes(hash, n, chains);
         }
-        let Chains { from, to, values, stride } = chains;
-        for c in (0..from.len()).filter(|&c| from[c] < to[c]) {
-            let value = &mut values[c * stride..][..n];
-            hash.load(0, Position::chain(c, from[c]), value);
-            hash.f((to[c] - from[c]).into());
-            hash.store(0, value);
+        for c in 0..chains.digits.len() {
+            hash.load(0, chains.position(c), chains.value(c, n));
+            hash.f(chains.steps(c).into());
+            hash.store(0, chains.value(c, n));
         }
     }
 }
@@ -93,18 +109,17 @@ impl Scheduler<'_> {
 ///
 /// Its tables take 2 KiB. A frame of its own keeps them off the stack of a one-lane kernel.
 #[inline(never)]
-fn chain_in_lanes(hash: &mut dyn ValueHash, n: usize, chains: Chains<'_>) {
-    let Chains { from, to, values, stride } = chains;
+fn chain_in_lanes(hash: &mut dyn ValueHash, n: usize, mut chains: Chains<'_>) {
     let mut order = [0; MAX_CHAINS];
-    let mut waiting = longest_first(from, to, &mut order).iter().map(|&c| usize::from(c));
+    let mut waiting = longest_first(&chains, &mut order).iter().map(|&c| usize::from(c));
     let mut chain_of = [0; MAX_LANES];
     // Each entry has a bit for each lane whose chain ends at that time, on a clock of steps that wraps.
     let (mut due, mut now) = ([0u32; 256], 0u8);
     let (mut free, mut busy) = (u32::MAX >> (32 - hash.lanes()), 0);
     loop {
         for (lane, c) in lanes_of(free).zip(&mut waiting) {
-            hash.load(lane, Position::chain(c, from[c]), &values[c * stride..][..n]);
-            due[usize::from(now.wrapping_add(to[c] - from[c]))] |= 1 << lane;
+            hash.load(lane, chains.position(c), chains.value(c, n));
+            due[usize::from(now.wrapping_add(chains.steps(c)))] |= 1 << lane;
             (chain_of[lane], busy) = (c, busy + 1);
         }
         if busy == 0 {
@@ -116,7 +131,7 @@ fn chain_in_lanes(hash: &mut dyn ValueHash, n: usize, chains: Chains<'_>) {
         now = now.wrapping_add(steps);
         free = core::mem::take(&mut due[usize::from(now)]);
         for lane in lanes_of(free) {
-            hash.store(lane, &mut values[chain_of[lane] * stride..][..n]);
+            hash.store(lane, chains.value(chain_of[lane], n));
             busy -= 1;
         }
     }
@@ -132,8 +147,8 @@ fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 /// Orders the chains that have any steps to take, by a counting sort.
-fn longest_first<'a>(from: &[u8], to: &[u8], order: &'a mut [u16; MAX_CHAINS]) -> &'a [u16] {
-    let lengths = || from.iter().zip(to).map(|(from, to)| usize::from(to - from));
+fn longest_first<'a>(chains: &Chains<'_>, order: &'a mut [u16; MAX_CHAINS]) -> &'a [u16] {
+    let lengths = || (0..chains.digits.len()).map(|c| usize::from(chains.steps(c)));
     let mut starts = [0u16; 256];
     lengths().for_each(|length| starts[length] += 1);
     let mut total = 0;

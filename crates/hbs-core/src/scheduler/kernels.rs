@@ -33,8 +33,27 @@ pub trait NodeHash {
     fn h(&mut self);
     /// Reads the results of the first lanes.
     fn store(&self, values: &mut [u8]);
-    /// Gives T, or `None` if the construction compresses with an L-tree, as XMSS does.
-    fn compressor(&mut self) -> Option<&mut dyn Compressor>;
+    /// How the construction makes one value of many.
+    fn compression(&mut self) -> Compression<'_>;
+}
+
+/// The ways to make one value of many.
+pub enum Compression<'a> {
+    /// The function T does it.
+    T(&'a mut dyn Compressor),
+    /// A tree of calls of H does it, as in XMSS. This is always [`Compression::L_TREE`], whose code
+    /// a program then links only if one of its constructions names it.
+    LTree(fn(&mut super::Scheduler<'_>, sites: &[Site], rows: &mut [u8])),
+}
+
+impl dyn NodeHash + '_ {
+    /// T, if the construction has it.
+    pub(super) fn compressor(&mut self) -> Option<&mut dyn Compressor> {
+        match self.compression() {
+            Compression::T(compressor) => Some(compressor),
+            Compression::LTree(_) => None,
+        }
+    }
 }
 
 /// The function of any number of values, T, at the sites of a `NodeHash` and position zero.

@@ -8,6 +8,6 @@ mod nodes;
 
 pub use base::Scheduler;
 pub(crate) use chains::{Chains, MAX_CHAINS};
-pub use kernels::{Compressor, NodeHash, ValueHash};
+pub use kernels::{Compression, Compressor, NodeHash, ValueHash};
 pub(crate) use leaves::{Capture, WotsShape};
 pub use nodes::Opening;

@@ -2,9 +2,10 @@
 //!
 //! Several trees are worked on side by side as *rows*: a row has one value for each site.
 
-use hbs_lanes::MAX_LANES;
+use hbs_lanes::{MAX_LANES, VERIFIER_LANES};
 
 use super::base::Scheduler;
+use super::kernels::Compression;
 use crate::address::{Position, Site};
 
 /// The way from a leaf to its root.
@@ -16,6 +17,12 @@ pub struct Opening<'a> {
     pub index: u32,
     /// The siblings, from the leaf upward.
     pub path: &'a [u8],
+}
+
+impl Compression<'_> {
+    /// The L-tree of RFC 8391.
+    pub const L_TREE: Self =
+        Self::LTree(|scheduler, sites, rows| scheduler.ltree(sites, 0, 0, rows));
 }
 
 impl Scheduler<'_> {
@@ -58,18 +65,34 @@ impl Scheduler<'_> {
         }
     }
 
-    /// Compresses the rows into the first: by T, or by an L-tree if the construction has no T.
-    pub(crate) fn compress(&mut self, sites: &[Site], rows: &mut [u8]) {
-        let (n, width) = (self.n, sites.len());
-        let hash = self.node_hash(if width == 1 { 1 } else { MAX_LANES });
-        if hash.compressor().is_none() {
-            return self.ltree(sites, 0, 0, rows);
+    /// Whether the construction has T, which can take its rows a few at a time.
+    pub(crate) fn has_t(&mut self) -> bool {
+        self.wide.compressor().is_some()
+    }
+
+    /// Compresses `total` rows into one: by T, or by an L-tree if the construction has no T. `rows`
+    /// follow `before` others, and once they are the last, the first of them gets the result.
+    pub(crate) fn compress(
+        &mut self,
+        sites: &[Site],
+        before: usize,
+        total: usize,
+        rows: &mut [u8],
+    ) {
+        let row = sites.len() * self.n;
+        let hash = self.node_hash(if sites.len() == 1 { 1 } else { MAX_LANES });
+        if let Compression::LTree(ltree) = hash.compression() {
+            return ltree(self, sites, rows);
         }
-        hash.locate(sites);
+        if before == 0 {
+            hash.locate(sites);
+        }
         let compressor = hash.compressor().expect("checked");
-        compressor.absorb(0, width, rows);
-        compressor.finish(rows.len() / (width * n));
-        hash.store(&mut rows[..width * n]);
+        compressor.absorb(before, sites.len(), rows);
+        if before * row + rows.len() == total * row {
+            compressor.finish(total);
+            hash.store(&mut rows[..row]);
+        }
     }
 
     /// `ltree` (RFC 8391, algorithm 8) reduces rows to the first, and an odd last row moves up as
@@ -93,14 +116,14 @@ impl Scheduler<'_> {
     }
 
     /// Takes leaf i of `values` to its root along `opening(i)`. All paths are equally long.
-    pub fn climb<'p>(&mut self, opening: impl Fn(usize) -> Opening<'p>, values: &mut [u8]) {
+    pub fn climb<'p>(&mut self, opening: &dyn Fn(usize) -> Opening<'p>, values: &mut [u8]) {
         let n = self.n;
         let (count, mut done) = (values.len() / n, 0);
         while done < count {
             let hash = self.node_hash(count - done);
-            let batch = hash.lanes().min(count - done);
-            let mut openings = [Opening::default(); MAX_LANES];
-            let mut sites = [Site::default(); MAX_LANES];
+            let batch = hash.lanes().min(count - done).clamp(1, VERIFIER_LANES);
+            let mut openings = [Opening::default(); VERIFIER_LANES];
+            let mut sites = [Site::default(); VERIFIER_LANES];
             for lane in 0..batch {
                 openings[lane] = opening(done + lane);
                 sites[lane] = openings[lane].site;
@@ -109,7 +132,7 @@ impl Scheduler<'_> {
             hash.locate(&sites[..if alike { 1 } else { batch }]);
             let values = &mut values[done * n..][..batch * n];
             for z in 0..openings[0].path.len() / n {
-                for (lane, value) in values.chunks_exact(n).enumerate() {
+                for (lane, value) in values.chunks_exact(n).enumerate().take(VERIFIER_LANES) {
                     let Opening { index, path, .. } = openings[lane];
                     // Indexing spares a branch that cannot be predicted.
                     let (pair, side) = ([value, &path[z * n..][..n]], (index >> z & 1) as usize);

@@ -3,7 +3,7 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-use hbs_lanes::declassify;
+use hbs_lanes::{COMPACT, declassify};
 use zeroize::Zeroizing;
 
 use super::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
@@ -19,6 +19,7 @@ use crate::kept::Progress;
 use crate::message::read_twice;
 use crate::options::Randomness;
 use crate::parsed::{MAX_DIGEST, Parsed};
+use crate::scheduler::Scheduler;
 use crate::scratch::{MAX_SCRATCH, with_scratch};
 use crate::tweakable::Runner;
 use crate::verify::Verify;
@@ -43,6 +44,7 @@ pub struct Scheme {
     dialect: Dialect,
     parameters: Parameters,
     runner: Runner,
+    verifier_runner: Runner,
     prf_msg: fn(PrfMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
     h_msg: fn(HMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
     fors: Fors,
@@ -67,6 +69,7 @@ impl Scheme {
             dialect: H::DIALECT,
             parameters,
             runner: H::run,
+            verifier_runner: H::RUN_VERIFIER,
             prf_msg: H::Messages::prf_msg,
             h_msg: H::Messages::h_msg,
             fors,
@@ -75,8 +78,10 @@ impl Scheme {
     }
 
     /// The same construction with other numbers, or the rule that they break.
-    pub fn with_parameters(&self, parameters: Parameters) -> Result<Self, &'static str> {
-        parameters.broken_rule().map_or(Ok(()), Err)?;
+    pub const fn with_parameters(&self, parameters: Parameters) -> Result<Self, &'static str> {
+        if let Some(rule) = parameters.broken_rule() {
+            return Err(rule);
+        }
         let (fors, hypertree) = trees(self.n, self.dialect, parameters);
         Ok(Self { parameters, fors, hypertree, ..*self })
     }
@@ -102,9 +107,9 @@ impl Scheme {
         self.fors.hashes() + trees * self.keygen_hashes()
     }
 
-    /// The same set without PRF_msg, so that a program that only verifies does not link it.
-    pub(super) const fn verifier(&self) -> Self {
-        let mut verifier = Self { ..*self };
+    /// The same set without PRF and PRF_msg, so that a program that only verifies does not link them.
+    pub const fn verifier(&self) -> Self {
+        let mut verifier = Self { runner: self.verifier_runner, ..*self };
         verifier.prf_msg = |_, _, _| Err(Error::Unsupported("signing with a verifier"));
         verifier
     }
@@ -143,8 +148,8 @@ impl Scheme {
     /// from the start of the digest itself.
     fn split_digest(&self, digest: &[u8]) -> Site {
         let low_bits = |bytes: &[u8], bits: usize| {
-            let all = bytes.iter().fold(0, |all, &byte| all << 8 | u128::from(byte));
-            (all & ((1 << bits) - 1)) as u64
+            let all = bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte));
+            all & !u64::MAX.unbounded_shl(bits as u32)
         };
         let rest = &digest[self.parameters.md_bytes()..self.parameters.digest_bytes()];
         let (idx_tree, idx_leaf) = rest.split_at(self.parameters.tree_bits().div_ceil(8));
@@ -315,7 +320,9 @@ impl Verify for Scheme {
         signature: &'s [u8],
         options: &Options<'_>,
     ) -> Result<Parsed<'s>, Error> {
-        let message = &mut options.frame(self.has_framing(), message)?;
+        options.check(self.has_framing())?;
+        // A program whose sets have no framing then does not link it.
+        let message = if self.has_framing() { &mut options.frame(true, message)? } else { message };
         if signature.len() != self.signature_bytes() {
             return Err(Error::InvalidSignature);
         }
@@ -333,15 +340,25 @@ impl Verify for Scheme {
     /// `slh_verify_internal` (FIPS 205, algorithm 20), from where the digest has been split.
     fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]) {
         let (pk_seed, pk_root) = public_key.split_at(self.n);
-        Engine::new(self.runner, compute, pk_seed, None).run(&mut |scheduler| {
-            let size =
-                self.hypertree.xmss.max_batch(scheduler).min(MAX_SCRATCH / self.fors.roots_bytes());
-            for batch in signatures.chunks_mut(size) {
-                with_scratch(batch.len() * self.n, &mut |pk_fors| {
-                    self.fors.pk_from_sig(scheduler, batch, pk_fors);
-                    self.hypertree.verify(scheduler, batch, pk_fors, pk_root);
-                });
-            }
-        });
+        Engine::new(self.runner, compute, pk_seed, None)
+            .run(&mut |scheduler| self.verify_in_batches(scheduler, pk_root, signatures));
+    }
+}
+
+impl Scheme {
+    #[inline(never)]
+    fn verify_in_batches(
+        &self,
+        scheduler: &mut Scheduler<'_>,
+        pk_root: &[u8],
+        signatures: &mut [Parsed<'_>],
+    ) {
+        let most = if COMPACT { 1 } else { MAX_SCRATCH / self.fors.roots_bytes() };
+        for batch in signatures.chunks_mut(self.hypertree.xmss.max_batch(scheduler).min(most)) {
+            with_scratch(batch.len() * self.n, &mut |pk_fors| {
+                self.fors.pk_from_sig(scheduler, batch, pk_fors);
+                self.hypertree.verify(scheduler, batch, pk_fors, pk_root);
+            });
+        }
     }
 }

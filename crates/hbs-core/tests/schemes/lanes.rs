@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use hbs_core::internal::{
-    Compressor, Engine, Job, Key, KeyedHash, NodeHash, Opening, Position, Rfc8391, Scheduler, Site,
-    TweakableHash, ValueHash, XmssHash,
+    Compression, Engine, Job, Key, KeyedHash, NodeHash, Opening, Position, Rfc8391, Scheduler,
+    Site, TweakableHash, ValueHash, XmssHash,
 };
 use hbs_core::xmss::Xmss;
 use hbs_core::{Compute, Cpu, Error, Message, Options, ParameterSet, VerifyingKey};
@@ -46,8 +46,8 @@ impl NodeHash for Counting {
         JOINS.set(if self.0 > 1 { (wide + 1, serial) } else { (wide, serial + 1) });
     }
     fn store(&self, _: &mut [u8]) {}
-    fn compressor(&mut self) -> Option<&mut dyn Compressor> {
-        None
+    fn compression(&mut self) -> Compression<'_> {
+        Compression::L_TREE
     }
 }
 
@@ -97,6 +97,6 @@ fn a_batch_has_nothing_serial() {
 fn paths_in_one_tree_share_their_site() {
     let opening = |i| Opening { site: Site::default(), index: i as u32, path: &[0; 3 * 32] };
     let engine = Engine::new(<Counting as TweakableHash<32>>::run, Compute::new(), &[], None);
-    engine.run(&mut |scheduler| scheduler.climb(opening, &mut [0; 17 * 32]));
+    engine.run(&mut |scheduler| scheduler.climb(&opening, &mut [0; 17 * 32]));
     assert_eq!((JOINS.take(), SITES.take()), ((3, 3), 2));
 }

@@ -21,7 +21,8 @@ static FAMILIES: &[&Family] = &[];
 
 /// The sets of one tree. Those of several are too many to list.
 pub(super) fn sets() -> impl Iterator<Item = Arc<dyn Algorithm>> {
-    let of_family = |&family| Level::all().flat_map(move |level| Scheme::new(family, &[level]));
+    let of_family =
+        |&family| Level::ALL.into_iter().flat_map(move |level| Scheme::new(family, &[level]));
     FAMILIES.iter().flat_map(of_family).map(set)
 }
 

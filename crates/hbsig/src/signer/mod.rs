@@ -99,6 +99,12 @@ impl Signer {
         }
     }
 
+    /// The room that `sign_into` needs.
+    #[doc(hidden)]
+    pub fn buffer_bytes(&self) -> usize {
+        self.buffer_bytes
+    }
+
     pub(crate) fn prehash(&self) -> Option<PreHash> {
         self.prehash
     }

@@ -67,6 +67,7 @@ const LARGE_TREES: [&str; 2] = ["HBSS-Multi-SHA256-m17-t1", "HBSS-Merkle-SHA256-
 fn a_large_cache_is_read_in_part_and_no_damage_to_it_changes_a_signature() {
     for name in LARGE_TREES {
         let key = Fixture::of(name, &Settings::new());
+        assert_eq!(key.sign_counting().unwrap().1, 1);
         let path = key.path("a.key.cache");
         let whole = fs::read(&path).unwrap();
         let in_memory = secret(name, &Settings::new()).unwrap();

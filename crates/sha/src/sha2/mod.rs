@@ -1,6 +1,7 @@
 //! SHA-256 and SHA-512 (FIPS 180-4), and the choice among their kernels.
 
 mod library;
+pub mod message;
 mod native;
 mod padding;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

@@ -1,11 +1,12 @@
 //! The rounds in plain operations, with a message in each element of a register.
 
-use hbs_lanes::{Absorber, LaneHash, ShortInput, Token, Word, align_spills, unroll};
+use hbs_lanes::{Absorber, COMPACT, LaneHash, ShortInput, Token, Word, align_spills, unroll};
 
 use super::padding::{pad, pad_short, write_digest};
 use crate::constants::{IV, K256, K512};
 
 /// SHA-256 or SHA-512, by the size of `W`, with a register for each word of the state.
+#[derive(Clone)]
 pub struct Sliced<W: Word>(pub W::Token);
 
 impl<W: Word> Sliced<W> {
@@ -47,14 +48,32 @@ impl<W: Word> Sliced<W> {
         v
     }
 
+    /// Word `i` of the next 16 in the schedule, once those before it have replaced the last 16.
+    #[inline(always)]
+    fn next_word(w: &[W; 16], i: usize) -> W {
+        w[i] + Self::small_sigma(0, w[(i + 1) % 16])
+            + w[(i + 9) % 16]
+            + Self::small_sigma(1, w[(i + 14) % 16])
+    }
+
+    /// `absorb` with one copy of a round, which is a tenth of the code.
+    #[inline(always)]
+    fn absorb_in_a_loop(state: &mut [W; 8], mut w: [W; 16]) {
+        let mut v = *state;
+        for t in 0..Self::ROUNDS {
+            w[t % 16] = if t < 16 { w[t].swap_bytes() } else { Self::next_word(&w, t % 16) };
+            v = Self::round(v, w[t % 16], t);
+        }
+        for i in 0..8 {
+            state[i] = state[i] + v[i];
+        }
+    }
+
     /// The 16 rounds from `16 * group` on, each with the next word of the schedule.
     #[inline(always)]
     fn later_rounds(mut v: [W; 8], w: &mut [W; 16], group: usize) -> [W; 8] {
         unroll!(i in 16 => {
-            w[i] = w[i]
-                + Self::small_sigma(0, w[(i + 1) % 16])
-                + w[(i + 9) % 16]
-                + Self::small_sigma(1, w[(i + 14) % 16]);
+            w[i] = Self::next_word(w, i);
             v = Self::round(v, w[i], 16 * group + i);
         });
         v
@@ -64,6 +83,9 @@ impl<W: Word> Sliced<W> {
     /// knows some gains from having the first 32 rounds outside the loop.
     #[inline(always)]
     fn absorb<const PEELED: bool>(state: &mut [W; 8], mut w: [W; 16]) {
+        if const { COMPACT } {
+            return Self::absorb_in_a_loop(state, w);
+        }
         align_spills::<W>();
         let mut v = Self::first_rounds(*state, &mut w);
         if PEELED {

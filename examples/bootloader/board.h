@@ -1,0 +1,3 @@
+// What a board's own package would give.
+
+void print(const char *text);

@@ -26,7 +26,7 @@ fn run(runner: Runner, n: usize, count: usize, cpu: Cpu) -> [Vec<u8>; 4] {
         scheduler.h_pairs(&[site(0)], 3, |i| 0xffff + i as u32, &mut joined);
         let path = |i: usize| &paths[2 * n * i..][..2 * n];
         scheduler
-            .climb(|i| Opening { site: site(i), index: i as u32, path: path(i) }, &mut climbed);
+            .climb(&|i| Opening { site: site(i), index: i as u32, path: path(i) }, &mut climbed);
     });
     [secrets, hashed, joined, climbed]
 }

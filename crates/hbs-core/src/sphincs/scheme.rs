@@ -322,7 +322,8 @@ impl Verify for Scheme {
     ) -> Result<Parsed<'s>, Error> {
         options.check(self.has_framing())?;
         // A program whose sets have no framing then does not link it.
-        let message = if self.has_framing() { &mut options.frame(true, message)? } else { message };
+        let message: &mut dyn Message =
+            if self.has_framing() { &mut options.frame(true, message)? } else { &mut *message };
         if signature.len() != self.signature_bytes() {
             return Err(Error::InvalidSignature);
         }

@@ -119,7 +119,8 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     fn words_bytewise(&mut self, words: &[H::Word], mut len: usize) {
         for word in words {
             let part = len.min(Self::WORD);
-            if part == Self::WORD && self.fill.is_multiple_of(Self::WORD) {
+            // To shift a word that is wider than the processor's takes much code.
+            if part == Self::WORD && (Self::WORD <= 4 || self.fill.is_multiple_of(Self::WORD)) {
                 self.push(*word, Self::WORD);
             } else if part > 0 {
                 self.bytewise(&word.lane(0)[..part]);

@@ -58,11 +58,20 @@ impl<W: Word> Sliced<W> {
 
     /// `absorb` with one copy of a round, which is a tenth of the code.
     #[inline(always)]
-    fn absorb_in_a_loop(state: &mut [W; 8], mut w: [W; 16]) {
-        let mut v = *state;
-        for t in 0..Self::ROUNDS {
-            w[t % 16] = if t < 16 { w[t].swap_bytes() } else { Self::next_word(&w, t % 16) };
-            v = Self::round(v, w[t % 16], t);
+    fn absorb_in_a_loop(state: &mut [W; 8], block: &[W; 16]) {
+        // The 16 words before the next are a window that slides, so no index wraps.
+        let (mut v, mut w) = (*state, [W::zero(state[0].token()); 32]);
+        for i in 0..16 {
+            w[i] = block[i].swap_bytes();
+        }
+        for first in (0..Self::ROUNDS).step_by(16) {
+            for i in 0..16 {
+                v = Self::round(v, w[i], first + i);
+            }
+            for i in 0..if first + 16 < Self::ROUNDS { 16 } else { 0 } {
+                w[16 + i] = Self::next_word(w[i..].first_chunk().expect("in range"), 0);
+                w[i] = w[16 + i];
+            }
         }
         for i in 0..8 {
             state[i] = state[i] + v[i];
@@ -83,9 +92,6 @@ impl<W: Word> Sliced<W> {
     /// knows some gains from having the first 32 rounds outside the loop.
     #[inline(always)]
     fn absorb<const PEELED: bool>(state: &mut [W; 8], mut w: [W; 16]) {
-        if const { COMPACT } {
-            return Self::absorb_in_a_loop(state, w);
-        }
         align_spills::<W>();
         let mut v = Self::first_rounds(*state, &mut w);
         if PEELED {
@@ -123,6 +129,9 @@ impl<W: Word> LaneHash for Sliced<W> {
 
     #[inline(never)]
     fn compress(&self, state: &mut [W; 8], block: &[W; 16], _: u64) {
+        if const { COMPACT && W::LANES == 1 } {
+            return Self::absorb_in_a_loop(state, block);
+        }
         self.0.run(
             #[inline(always)]
             || Self::absorb::<false>(state, *block),

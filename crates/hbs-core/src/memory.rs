@@ -6,7 +6,12 @@ use crate::Error;
 
 /// `len` zeros. Where `vec!` would abort the process, this fails.
 pub fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Error> {
-    bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory(len.saturating_mul(size_of::<T>())))
+    let refused = |()| out_of_memory(len.saturating_mul(size_of::<T>()));
+    #[cfg_attr(not(feature = "std"), allow(unused_mut))]
+    let mut zeros = bytemuck::try_zeroed_vec(len).map_err(refused)?;
+    #[cfg(feature = "std")]
+    hbs_lanes::prefer_huge_pages(&mut zeros);
+    Ok(zeros)
 }
 
 /// Makes room for exactly `more` bytes. Where `Vec::reserve_exact` would abort, this fails.

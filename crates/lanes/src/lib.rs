@@ -30,6 +30,8 @@ mod compact;
 mod cpu;
 mod hash;
 mod hasher;
+#[cfg(feature = "pages")]
+mod pages;
 mod portable;
 mod quad;
 mod register;
@@ -54,6 +56,9 @@ pub mod testing;
 pub mod x86;
 
 pub use cpu::{Backend, Cpu, Feature};
+#[cfg(feature = "pages")]
+#[doc(hidden)]
+pub use pages::prefer_huge_pages;
 #[doc(hidden)]
 pub use {
     absorber::{Absorber, Midstate},

@@ -35,7 +35,7 @@ const SETS: [&str; 27] = [
     "LMS-SHA256_M32_H10_W1",
     "HSS-SHA256_M24_H5_W8+H5_W4",
     "HSS-SHAKE_M32_H5_W1+H5_W1",
-    "SLH-DSA-SHA2-256f:h=14,d=1,a=14,k=64,lgw=2,q=14",
+    "SLH-DSA-SHA2-256f:h=14,d=1,a=11,k=64,lgw=2,q=14",
     "SLH-DSA-Streebog-256f:h=8,d=2,a=8,k=64,lgw=2,q=8",
     "HBSS-SHA512-m12-k1024",
     "HBSS1D-SHA512-m13-k1024",

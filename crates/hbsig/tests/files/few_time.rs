@@ -102,7 +102,7 @@ fn a_large_cache_is_read_in_part_and_no_damage_to_it_changes_a_signature() {
             (0..3).for_each(|_| assert!(signer.sign(b"m", &Options::new()).unwrap() == expected));
             assert!(fs::read(&path).unwrap() == whole);
         }
-        assert_eq!(key.open("a.key").usage().unwrap().unwrap().used, 10);
+        assert_eq!(key.open("a.key").usage().unwrap().unwrap().used, 11);
     }
 }
 

@@ -14,6 +14,8 @@ use hbs_lanes::{stack_position, testing::test_bytes};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Compute, Cpu, Options, SecretKey, Set, Settings};
 
+use crate::kat::kernels;
+
 const SETS: [&str; 27] = [
     "SLH-DSA-SHA2-256f",
     "SPHINCS-SHAKE-256f-robust",
@@ -65,7 +67,8 @@ pub fn run() -> Result<bool> {
         for name in SETS {
             let (set, mut most) = (name.parse()?, [0; 3]);
             // Unoptimised, the narrower kernels are too slow.
-            for cpu in Cpu::all().filter(|&cpu| !cfg!(debug_assertions) || cpu == Cpu::detect()) {
+            let cpus = if cfg!(debug_assertions) { vec![Cpu::detect()] } else { kernels(name) };
+            for cpu in cpus {
                 let figures = measure(&set, cpu)?;
                 most = std::array::from_fn(|i| most[i].max(figures[i]));
             }

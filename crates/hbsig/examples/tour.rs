@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use hbsig::{Compute, Cpu, KeyFile, Options, PublicKey, Reader, Settings};
 
-const SETS: [&str; 13] = [
+const SETS: [&str; 14] = [
     "SLH-DSA-SHA2-128s",
     "SLH-DSA-SHAKE-128f",
     "SPHINCS-Haraka-128f-simple",
@@ -20,6 +20,7 @@ const SETS: [&str; 13] = [
     "K-SPHINCS-LEA-128f-simple",
     "SLH-DSA-Streebog-128f",
     "SLH-DSA-Kupyna-128f",
+    "LMS-SHA256_M32_H10_W4",
     "XMSS-SHA2_10_256",
     "K-XMSS-LSH_10_256",
     "HBSS-SHA256-m16",

@@ -43,8 +43,10 @@ pub fn open(
     positions: &Positions,
     body: &mut [u8],
 ) -> Result<(), Error> {
-    let mut sorted = positions.clone();
-    let siblings = Siblings::new(key, cache, sorted.make_distinct());
+    let mut leaves = positions.to_vec();
+    leaves.sort_unstable();
+    leaves.dedup();
+    let siblings = Siblings::new(key, cache, &leaves);
     match key.instance.params.variant() {
         Variant::Merkle => open_full_paths(key, &siblings, positions, body),
         _ => open_merged_paths(key, &siblings, body),

@@ -23,6 +23,9 @@ pub struct Args {
     /// The hbsig to check [default: a new release build]
     #[arg(long, value_name = "PATH")]
     program: Option<PathBuf>,
+    /// A build of the example `certificate` [default: a new release build]
+    #[arg(long, value_name = "PATH")]
+    example: Option<PathBuf>,
 }
 
 type Job<'a> = (String, Box<dyn FnOnce(&Trial) -> Result<()> + Send + 'a>);
@@ -32,7 +35,7 @@ fn job<'a>(name: &str, work: impl FnOnce(&Trial) -> Result<()> + Send + 'a) -> J
 }
 
 pub fn run(args: &Args) -> Result<bool> {
-    let tools = Tools::find(args.program.as_deref())?;
+    let tools = Tools::find(args.program.as_deref(), args.example.as_deref())?;
 
     // The slowest come first, so that no core is left with one of them at the end.
     let mut jobs = vec![job("Bouncy Castle", bouncy_castle::exchange)];

@@ -22,7 +22,7 @@ const BOUNCY_CASTLE: &str = "fetch org.bouncycastle:bcprov-jdk18on with Maven, a
 
 impl Tools {
     /// The other tools come first, so that a missing one is reported before a long build.
-    pub fn find(program: Option<&Path>) -> Result<Self> {
+    pub fn find(program: Option<&Path>, example: Option<&Path>) -> Result<Self> {
         // Paths are absolute because every command runs in a temporary folder.
         let openssl = absolute(env::var_os("HBSIG_OPENSSL").context(OPENSSL)?).context(OPENSSL)?;
         let algorithms = ask(&openssl, &["list", "-signature-algorithms"]).context(OPENSSL)?;
@@ -39,12 +39,10 @@ impl Tools {
         print!("{}Botan {botan}", ask(&openssl, &["version"])?);
         println!("{}", java.lines().next().unwrap_or_default());
 
-        let hbsig = match program {
-            Some(path) => path.canonicalize().with_context(|| path.display().to_string())?,
-            None => build("--package hbsig-cli --bin hbsig")?,
-        };
+        let hbsig = given_or_built(program, "--package hbsig-cli --bin hbsig")?;
         // With one family, since the kernels of all the others take minutes to compile.
-        let example = build(
+        let example = given_or_built(
+            example,
             "--package hbsig --example certificate --no-default-features --features slh-dsa",
         )?;
         Ok(Self { hbsig, example, openssl, class_path: env::join_paths(entries)? })
@@ -57,6 +55,13 @@ fn ask(program: impl AsRef<Path>, args: &[&str]) -> Result<String> {
         Command::new(program.as_ref()).args(args).output().with_context(|| name.to_string())?;
     ensure!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
+}
+
+fn given_or_built(given: Option<&Path>, target: &str) -> Result<PathBuf> {
+    match given {
+        Some(path) => path.canonicalize().with_context(|| path.display().to_string()),
+        None => build(target),
+    }
 }
 
 /// The path of a release build. Cargo is asked for it, since the target folder can be anywhere.

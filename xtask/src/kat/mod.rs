@@ -89,7 +89,7 @@ fn ends_in(path: &Path, extension: &str) -> bool {
 }
 
 /// `Cpu::all`, less the features that no kernel of `set` uses, so that none is run twice.
-fn kernels(set: &str) -> Vec<Cpu> {
+pub fn kernels(set: &str) -> Vec<Cpu> {
     let users = [
         (Feature::Sha2, &["sha2"][..]),
         (Feature::Aes, &["haraka"]),
@@ -107,13 +107,17 @@ fn kernels(set: &str) -> Vec<Cpu> {
 /// The kernels to check `group` on. With `quick` there may be none.
 fn kernels_for(group: &Group, quick: bool) -> Vec<Cpu> {
     // These take seconds, and a smaller set of the same hash runs the same kernels.
-    let slower = ["128s", "192s", "256s", "_20/2_", "_40/4_", "_60/6_", "_H10_W8", "_H15_"];
+    let slower = [
+        "128s", "192s", "192f", "256s", "256f", "_10_", "_20/2_", "_40/4_", "_60/6_", "H10_W8",
+        "H15_", "-m20",
+    ];
+    let is_slower = slower.iter().any(|part| group.set.contains(part));
     let hashes = group.set.parse::<Set>().ok().and_then(|set| set.slow_work());
     match hashes.map(|[keygen, _]| keygen) {
         _ if group.kind == "verify" => kernels(&group.set),
         Some(1_000_000_000..) if quick => vec![],
         Some(_) => vec![Cpu::detect()],
-        None if quick && slower.iter().any(|part| group.set.contains(part)) => vec![Cpu::detect()],
+        None if quick && is_slower => vec![Cpu::detect()],
         None => kernels(&group.set),
     }
 }

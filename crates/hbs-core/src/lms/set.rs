@@ -23,7 +23,7 @@ pub struct Lms<H, const N: usize, const HEIGHT: usize, const W: usize>(PhantomDa
 pub struct Hss<L>(PhantomData<L>);
 
 /// Any [`Lms`] or [`Hss`] type.
-pub trait LmsSet: StatefulSet {
+pub trait LmsSet: ParameterSet + StatefulSet {
     /// How many signatures a key makes. Its indices are those below this.
     const CAPACITY: u64 = valid(Self::SCHEME.capacity());
 

@@ -22,7 +22,7 @@ pub struct XmssMt<H, const N: usize, const HEIGHT: usize, const D: usize, const 
 );
 
 /// Any [`Xmss`] or [`XmssMt`] type.
-pub trait XmssSet: StatefulSet {
+pub trait XmssSet: ParameterSet + StatefulSet {
     /// How many signatures a key makes. Its indices are those below this.
     const CAPACITY: u64 = Self::SCHEME.capacity();
 

@@ -29,6 +29,7 @@ macro_rules! in_memory {
                 self.len() as u64
             }
 
+            #[inline]
             fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<(), Error> {
                 let bytes = usize::try_from(offset).ok().and_then(|at| self.get(at..)?.get(..out.len()));
                 out.copy_from_slice(bytes.ok_or(Error::InvalidKey)?);

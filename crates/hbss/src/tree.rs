@@ -10,7 +10,7 @@ use crate::address::{COMMIT, NODE};
 use crate::hashes::Secrets;
 use crate::positions::Positions;
 use crate::work::{Meter, in_pieces};
-use crate::{Params, ReadAt, Variant};
+use crate::{Hash, Params, ReadAt, Variant};
 
 fn shape(params: Params) -> Shape {
     let (leaves, height) = (Leaves::Secrets(COMMIT), params.height());
@@ -47,42 +47,44 @@ pub fn open(
     leaves.sort_unstable();
     leaves.dedup();
     let siblings = Siblings::new(key, cache, &leaves);
-    match key.instance.params.variant() {
-        Variant::Merkle => open_full_paths(key, &siblings, positions, body),
-        _ => open_merged_paths(key, &siblings, body),
+    // Most of the work is copying nodes, which is quicker when their size is a constant.
+    match (key.instance.params.variant(), key.instance.params.hash()) {
+        (Variant::Merkle, Hash::Sha256) => open_full_paths::<32>(key, &siblings, positions, body),
+        (Variant::Merkle, Hash::Sha512) => open_full_paths::<64>(key, &siblings, positions, body),
+        (_, Hash::Sha256) => open_merged_paths::<32>(key, &siblings, body),
+        (_, Hash::Sha512) => open_merged_paths::<64>(key, &siblings, body),
     }
 }
 
 /// `HBSS-Merkle`: writes the secret at each of `positions`, and its whole path.
-fn open_full_paths(
+fn open_full_paths<const N: usize>(
     key: Secrets<'_>,
     siblings: &Siblings<'_, impl ReadAt + ?Sized>,
     positions: &[u32],
     body: &mut [u8],
 ) -> Result<(), Error> {
-    let Shape { n, tree, .. } = siblings.shape;
-    let mut secrets = vec![0; n * positions.len()];
-    key.derive(positions, &mut secrets);
-    for (j, opening) in body.chunks_exact_mut(n * (1 + tree.height as usize)).enumerate() {
-        let (secret, path) = opening.split_at_mut(n);
-        secret.copy_from_slice(&secrets[j * n..][..n]);
+    let mut secrets = vec![[0; N]; positions.len()];
+    key.derive(positions, secrets.as_flattened_mut());
+    let openings = body.as_chunks_mut().0.chunks_exact_mut(1 + siblings.shape.tree.height as usize);
+    for (j, opening) in openings.enumerate() {
+        opening[0] = secrets[j];
         let slot = siblings.leaves.partition_point(|&leaf| leaf < positions[j]);
-        (0..).zip(path.chunks_exact_mut(n)).try_for_each(|(z, out)| siblings.copy(slot, z, out))?;
+        (0..).zip(&mut opening[1..]).try_for_each(|(z, out)| siblings.copy(slot, z, out))?;
     }
     Ok(())
 }
 
 /// `HBSS-Multi`: writes the secrets of the distinct positions, and their merged paths.
-fn open_merged_paths(
+fn open_merged_paths<const N: usize>(
     key: Secrets<'_>,
     siblings: &Siblings<'_, impl ReadAt + ?Sized>,
     body: &mut [u8],
 ) -> Result<(), Error> {
-    let (Shape { n, tree, .. }, positions) = (siblings.shape, siblings.leaves);
-    let (secrets, proof) = body.split_at_mut(n * positions.len());
+    let positions = siblings.leaves;
+    let (secrets, proof) = body.split_at_mut(N * positions.len());
     key.derive(positions, secrets);
-    let mut proof = proof.chunks_exact_mut(n);
-    for z in 0..tree.height {
+    let mut proof = proof.as_chunks_mut::<N>().0.iter_mut();
+    for z in 0..siblings.shape.tree.height {
         let mut slot = 0;
         // A family lies under one parent. If it is all on one side, the other must be supplied.
         for family in positions.chunk_by(|a, b| (a ^ b) >> z <= 1) {
@@ -124,13 +126,13 @@ impl<'a, C: ReadAt + ?Sized> Siblings<'a, C> {
 
     /// Copies the node at height `z` of the path of `leaves[slot]`.
     #[inline(always)]
-    fn copy(&self, slot: usize, z: u32, out: &mut [u8]) -> Result<(), Error> {
+    fn copy<const N: usize>(&self, slot: usize, z: u32, out: &mut [u8; N]) -> Result<(), Error> {
         let shape = &self.shape;
         if z >= shape.floor {
             return self.cache.read_at(shape.offset(z, (self.leaves[slot] >> z) ^ 1) as u64, out);
         }
-        let start = slot * shape.lower_path_bytes() + z as usize * shape.n;
-        out.copy_from_slice(&self.lower[start..][..shape.n]);
+        let start = slot * shape.lower_path_bytes() + z as usize * N;
+        out.copy_from_slice(&self.lower[start..][..N]);
         Ok(())
     }
 }

@@ -140,6 +140,10 @@ impl<'a, H: LaneHash, F: Format, const N: usize> Tweaked<'a, H, F, N> {
     /// Whether PK.seed fills a block, so that keeping the state after it spares a compression.
     const KEEPS_SEED: bool = Self::SEEDED >= H::BLOCK;
 
+    /// The fewest steps that `chain_inline` takes faster than as many calls of the kernel. Before
+    /// its loop, a kernel of more than 16 lanes has more to store than one step gains.
+    const INLINED_FROM: usize = if H::Word::LANES > 16 { 2 } else { 1 };
+
     #[inline(always)]
     fn secret_seed(&self) -> Option<&'a [u8]> {
         self.key.secret_seed.filter(|_| F::MAY_SIGN)
@@ -334,7 +338,8 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
                 for (lane, position) in positions.iter().take(H::Word::LANES).enumerate() {
                     tweaked.aim(lane, *position);
                 }
-                if const { H::INLINED_BLOCKS > 0 && !F::EARLY_PRF } {
+                let inlined_from = Tweaked::<H, F, N>::INLINED_FROM;
+                if const { H::INLINED_BLOCKS > 0 && !F::EARLY_PRF } && inlined_from == 1 {
                     let Tweaked { hash, position, value, .. } = tweaked;
                     for i in 0..N.div_ceil(H::Word::BYTES) {
                         value.as_mut()[i] = splat_bytes(hash.token(), seed, i);
@@ -364,7 +369,8 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
         tweaked.hash.token().run(
             #[inline(always)]
             move || {
-                if const { H::INLINED_BLOCKS > 0 } && tweaked.robust.is_none() {
+                let worth_it = steps >= Tweaked::<H, F, N>::INLINED_FROM;
+                if const { H::INLINED_BLOCKS > 0 } && tweaked.robust.is_none() && worth_it {
                     let Tweaked { hash, site, position, value, .. } = tweaked;
                     Tweaked::<H, F, N>::chain_inline(hash, site, position, value, steps);
                     return count_up(position, F::POSITION - 1, steps);

@@ -29,7 +29,7 @@ thread_local! {
         let xmss = StatefulSecret::derive(Xmss::SCHEME, &[1; 72], Settings::new(), &mut |_| {});
         Genuine {
             secret: [HBSS.as_bytes(), secret_key(HBSS).as_bytes()].concat(),
-            signature: folder.sign().expect("a signature"),
+            signature: folder.sign_first().expect("a signature"),
             cache: folder.read("key.cache"),
             xmss: xmss.expect("a key").as_bytes().to_vec(),
             folder,
@@ -68,14 +68,17 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
             0 => {
                 let file = input.take_rest();
                 folder.write("key.cache", file);
-                assert!(folder.sign().expect("a signature") == *signature);
+                assert!(folder.sign_first().expect("a signature") == *signature);
                 assert!(folder.read("key.cache") == *cache);
                 Ok(file == cache)
             }
             1 => {
                 let body = input.take_rest();
                 folder.write("key.cache", &[HEADER, &mac(HEADER, secret, body), body].concat());
-                Ok(folder.sign().inspect_err(assert_printable).is_ok_and(|made| made == *signature))
+                Ok(folder
+                    .sign_first()
+                    .inspect_err(assert_printable)
+                    .is_ok_and(|made| made == *signature))
             }
             _ => Ok(xmss(key, input.arbitrary()?, Some(input.take_rest())).is_some()),
         }

@@ -43,16 +43,16 @@ impl Toy {
 }
 
 /// An extendable key file in its third epoch, with its state and chain as they then are.
-fn on_disk() -> (Folder, Vec<u8>, Vec<u8>) {
-    let folder = Folder::with_key("HBSS-Multi-SHA256-m10", &settings().extendable(true));
+fn on_disk() -> (Folder, Box<dyn Fn()>, Vec<u8>) {
+    let folder = Folder::with_paired_key("HBSS-Multi-SHA256-m10", settings().extendable(true));
     (0..7).for_each(|_| drop(folder.sign().expect("a signature")));
-    let (state, chain) = (folder.read("key.state"), folder.read("chain"));
+    let (state, chain) = (Box::new(folder.snapshot()), folder.read("chain"));
     (folder, state, chain)
 }
 
 thread_local! {
     static IN_MEMORY: [Toy; 4] = TOYS.map(|name| Toy::new(name).expect("a key"));
-    static ON_DISK: (Folder, Vec<u8>, Vec<u8>) = on_disk();
+    static ON_DISK: (Folder, Box<dyn Fn()>, Vec<u8>) = on_disk();
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -63,10 +63,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
 pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     match input.choose_index(TOYS.len() + 1)? {
         i if i < TOYS.len() => Ok(IN_MEMORY.with(|toys| read_links(&toys[i], input.take_rest()))),
-        _ => ON_DISK.with(|(folder, state, genuine)| {
+        _ => ON_DISK.with(|(folder, put_back, genuine)| {
             let mut chain = genuine.clone();
             edits::apply(input, &mut [&mut chain])?;
-            folder.write("key.state", state);
+            put_back();
             Ok(use_file(folder, genuine, &chain))
         }),
     }

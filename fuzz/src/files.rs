@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use hbsig::hbss::Limits;
+use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Compute, Error, KeyFile, Options, PublicKey, SecretKey, Set, Settings};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -41,10 +42,26 @@ impl Folder {
         Self(tempfile::tempdir().expect("a folder"))
     }
 
+    /// The key is not claimed.
     pub fn with_key(name: &str, settings: &Settings) -> Self {
         let (folder, set) = (Self::empty(), name.parse().expect("a set"));
         KeyFile::from_seed(&set, &seed(&set), folder.0.path().join("k"), settings).expect("a key");
         folder
+    }
+
+    /// The key is random, and has its journal in `k.journal`.
+    pub fn with_paired_key(name: &str, settings: Settings) -> Self {
+        let (folder, set) = (Self::empty(), name.parse().expect("a set"));
+        let settings = settings.journal(folder.path("journal"));
+        KeyFile::generate(&set, folder.0.path().join("k"), &settings).expect("a key");
+        folder
+    }
+
+    /// What puts the state and the journal back as they are now.
+    pub fn snapshot(&self) -> impl Fn() + use<> {
+        let paths = hbsig::journal_files(&self.path("journal")).chain([self.path("key.state")]);
+        let files = Vec::from_iter(paths.map(|path| (fs::read(&path).expect("a file"), path)));
+        move || files.iter().for_each(|(bytes, path)| fs::write(path, bytes).expect("room"))
     }
 
     pub fn path(&self, extension: &str) -> PathBuf {
@@ -61,6 +78,12 @@ impl Folder {
 
     pub fn public_key(&self) -> PublicKey {
         PublicKey::open_with(self.path("pub"), &settings()).expect("a public key")
+    }
+
+    /// Signs as the key's first signature, whatever its state.
+    pub fn sign_first(&self) -> Result<Vec<u8>, Error> {
+        let key = KeyFile::open(self.path("key"), &settings())?;
+        key.into_signer_with(MemoryStore::new(0..1))?.sign(MESSAGE, &Options::new())
     }
 
     pub fn sign(&self) -> Result<Vec<u8>, Error> {

@@ -31,6 +31,16 @@ pub fn seeds() -> Vec<Vec<u8>> {
     vec![[vec![0], file([(1, GENUINE); 2])].concat(), [&[1], &record[..], &record, &calls].concat()]
 }
 
+/// Takes the key out of the default journal, so that the next state is paired anew.
+fn forget() {
+    let home = std::env::var_os("XDG_STATE_HOME").expect("XDG_STATE_HOME, as cargo sets it here");
+    let digest = mac(b"HBSIG JOURNAL\0", &mac(MAGIC, SECRET, IDENTITY), b"");
+    let prefix = String::from_iter(digest[..16].iter().map(|byte| format!("{byte:02x}")));
+    let entries = hbsig::journal_files(&std::path::Path::new(&home).join("hbsig/journal"));
+    let own = entries.filter(|path| path.to_string_lossy().contains(&prefix));
+    own.for_each(|path| std::fs::remove_file(path).expect("it is ours"));
+}
+
 pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     thread_local!(static FOLDER: Folder = Folder::empty());
     let (bytes, records, calls): (_, _, Vec<(bool, u64)>) = if input.arbitrary()? {
@@ -40,6 +50,7 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     } else {
         (input.take_rest().to_vec(), [(1, GENUINE); 2], vec![(false, 1), (true, 1)])
     };
+    forget();
     let mut store = FOLDER.with(|folder| {
         folder.write("state", &bytes);
         FileStore::open(folder.path("state"), SECRET)

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use hbsig::Settings;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,6 +66,9 @@ pub enum Command {
     /// Add, change or remove the passphrase of a secret key
     #[command(after_help = "Example:\n  hbsig passwd --key release.key --new-passphrase-env NEW")]
     Passwd(Passwd),
+    /// Say where a stateful key goes on, after it was carried here, restored or made from a seed
+    #[command(after_help = "Example:\n  hbsig claim --key spare.key --from 824")]
+    Claim(Claim),
     /// Move unused indices of a stateful key to a new key file
     #[command(after_help = "Example:\n  hbsig split --key boot.key --count 1000 --out spare")]
     Split(Split),
@@ -133,6 +137,21 @@ pub struct Database {
 }
 
 #[derive(Args)]
+pub struct Journal {
+    /// Keep the key's journal here, apart from the key, and log each signature in DIR/log.jsonl; a
+    /// stateful key remembers this [default: the user's state folder, with no log]
+    #[arg(long, value_name = "DIR", env = "HBSIG_JOURNAL", hide_env_values = true)]
+    pub journal: Option<OsString>,
+}
+
+impl Journal {
+    /// An empty variable names none.
+    pub fn apply(&self, settings: Settings) -> Settings {
+        self.journal.iter().filter(|folder| !folder.is_empty()).fold(settings, Settings::journal)
+    }
+}
+
+#[derive(Args)]
 pub struct NewKey {
     /// Write X.key and X.pub; an X that ends in .key or .pub is taken without that
     #[arg(short, long, value_name = "X")]
@@ -165,6 +184,8 @@ pub struct Keygen {
     /// Have a stateless key keep this much of its trees in X.key.cache, to load and sign faster
     #[arg(long, value_name = "SIZE")]
     pub cache: Option<ByteSize>,
+    #[command(flatten)]
+    pub journal: Journal,
     #[command(flatten)]
     pub new: NewKey,
     #[command(flatten)]
@@ -220,9 +241,8 @@ pub struct Sign {
     /// Take up to N indices of a stateful key with each write of its state; a crash loses them
     #[arg(long, value_name = "N")]
     pub reserve: Option<NonZero<u64>>,
-    /// Log each signature in DIR/log.jsonl and refuse an index that is there; keep it apart from the key
-    #[arg(long, value_name = "DIR", env = "HBSIG_JOURNAL", hide_env_values = true)]
-    pub journal: Option<PathBuf>,
+    #[command(flatten)]
+    pub journal: Journal,
     #[cfg(feature = "postgres")]
     #[command(flatten)]
     pub database: Database,
@@ -307,6 +327,24 @@ pub struct NewPassphrase {
 }
 
 #[derive(Args)]
+pub struct Claim {
+    /// The secret key
+    #[arg(short, long, value_name = "X.key")]
+    pub key: PathBuf,
+    /// An index past all that any copy of the key has used. It goes on from there, or from later if
+    /// its state or its journal knows of more
+    #[arg(short, long, value_name = "INDEX")]
+    pub from: u64,
+    #[command(flatten)]
+    pub journal: Journal,
+    #[cfg(feature = "postgres")]
+    #[command(flatten)]
+    pub database: Database,
+    #[command(flatten)]
+    pub passphrase: Passphrase,
+}
+
+#[derive(Args)]
 pub struct Split {
     /// The secret key that gives them up
     #[arg(short, long, value_name = "X.key")]
@@ -317,6 +355,8 @@ pub struct Split {
     /// Write Y.key and its state
     #[arg(short, long, value_name = "Y")]
     pub out: PathBuf,
+    #[command(flatten)]
+    pub journal: Journal,
     #[command(flatten)]
     pub passphrase: Passphrase,
 }
@@ -333,6 +373,8 @@ pub struct Deposit {
     /// The environment variable that holds the connection string
     #[arg(long, value_name = "VARIABLE")]
     pub database_env: OsString,
+    #[command(flatten)]
+    pub journal: Journal,
     #[command(flatten)]
     pub passphrase: Passphrase,
 }

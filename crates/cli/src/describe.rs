@@ -47,13 +47,13 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
         // A table would have to be built again.
         key = (!secret.set().has_table()).then(|| secret.public_key()).transpose()?;
         counts = match stored_elsewhere(args, || secret.store_id())? {
-            Some(remaining) => vec![("remaining", remaining)],
+            Some(remaining) => vec![("remaining", remaining.into())],
             None => counts_in_file(&file)?,
         };
     } else {
         let public = PublicKey::from_opened(opened, &settings)?;
         let remaining = stored_elsewhere(args, || public.store_id())?;
-        counts = Vec::from_iter(remaining.map(|remaining| ("remaining", remaining)));
+        counts = Vec::from_iter(remaining.map(|remaining| ("remaining", remaining.into())));
         (fields, key) = (self::fields(public.set()), Some(public));
     }
 
@@ -73,7 +73,7 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
         })?;
         fields.insert("public_key_sha256".into(), hex::encode(hash.finalize()).into());
     }
-    fields.extend(counts.into_iter().map(|(name, count)| (name.into(), count.into())));
+    fields.extend(counts.into_iter().map(|(name, count)| (name.into(), count)));
     print_fields(fields, args.json)
 }
 
@@ -121,9 +121,15 @@ fn print_fields(fields: Map<String, Value>, as_json: bool) -> Result<()> {
     print_table(&rows)
 }
 
-fn counts_in_file(file: &KeyFile) -> Result<Vec<(&'static str, u64)>> {
+fn counts_in_file(file: &KeyFile) -> Result<Vec<(&'static str, Value)>> {
     let Some(usage) = file.usage()? else { return Ok(Vec::new()) };
-    Ok(vec![("used", usage.used), ("remaining", usage.remaining), ("next_index", usage.next)])
+    Ok(vec![
+        ("used", usage.used.into()),
+        ("remaining", usage.remaining.into()),
+        ("next_index", usage.next.into()),
+        ("needs_claim", usage.needs_claim.into()),
+        ("journal", file.journal().ok().map(|folder| show(&folder)).into()),
+    ])
 }
 
 /// How many indices the database has left, if one was named.

@@ -8,7 +8,7 @@ use hbsig::disk::{Draft, Role, check_free, with_suffix};
 use hbsig::{Encoding, KeyFile, Kind, PublicKey, SecretKey, Set, Settings, Standing};
 use zeroize::Zeroizing;
 
-use crate::args::{Export, Form, Import, Keygen, Passwd, Split};
+use crate::args::{Claim, Export, Form, Import, Keygen, Passwd, Split};
 use crate::input::{check_standard_once, decode_hex, open_key_file, read_small};
 use crate::machine::compute;
 use crate::output::{note, print_table, show};
@@ -64,7 +64,7 @@ pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
     let cache = args.cache.map_or(0, |size| size.as_u64());
     ensure!(args.cache.is_none() || !set.is_stateful(), "--cache: {set} sizes its own cache");
     ensure!(cache <= 128 << 20, "--cache: the limit is 128 MiB");
-    let settings = settings.cache_upper_layers(cache as usize);
+    let settings = args.journal.apply(settings).cache_upper_layers(cache as usize);
     let seed = args.seed_file.as_deref().map(|path| read_seed(path, &set)).transpose()?;
     let settings = settings.compute(compute(args.machine.threads)).extendable(args.extendable);
     let settings = for_new_key(&args.new, progress::shown(settings, Task::Building))?;
@@ -81,11 +81,17 @@ pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
             limit.ilog2()
         ));
     }
-    if seed.is_some() && set.is_stateful() {
-        note(
-            "warning: a seed does not carry its state: this key counts as unused, so if the seed \
-             has signed or ever signs elsewhere, signatures can be forged",
-        );
+    if set.is_stateful() {
+        let key = show(&with_suffix(&files.stem, ".key"));
+        note(format_args!(
+            "never copy or restore {key} or its state: if one index signs twice, others can forge"
+        ));
+        note(match seed {
+            Some(_) => format!(
+                "it signs once you say where the seed goes on: hbsig claim --key {key} --from INDEX"
+            ),
+            None => "for a backup or another machine, make a spare with `hbsig split`".into(),
+        });
     }
     Ok(())
 }
@@ -118,7 +124,25 @@ pub fn passwd(args: &Passwd, settings: Settings) -> Result<()> {
     Ok(key.change_passphrase(passphrase.as_ref().map(|text| text.as_bytes()))?)
 }
 
+pub fn claim(args: &Claim, settings: Settings) -> Result<()> {
+    let settings = progress::shown(args.journal.apply(settings), Task::Building);
+    let key = open_key(&args.key, &args.passphrase, settings)?;
+    let row = |name: &str, value: String| vec![format!("{name}:"), value];
+    #[cfg(feature = "postgres")]
+    if let Some(variable) = &args.database.database_env {
+        let remaining = key.claim_in(&mut crate::database::store(variable)?, args.from)?;
+        return print_table(&[row("remaining", remaining.to_string())]);
+    }
+    let usage = key.claim(args.from)?;
+    print_table(&[
+        row("next index", usage.next.to_string()),
+        row("remaining", usage.remaining.to_string()),
+        row("journal", show(&key.journal()?)),
+    ])
+}
+
 pub fn split(args: &Split, settings: Settings) -> Result<()> {
+    let settings = args.journal.apply(settings);
     let (files, settings) = (NewFiles::at(&args.out)?, progress::shown(settings, Task::Building));
     open_key(&args.key, &args.passphrase, settings.clone())?.split(args.count, &files.stem)?;
     files.announce(&settings);
@@ -128,7 +152,8 @@ pub fn split(args: &Split, settings: Settings) -> Result<()> {
 #[cfg(feature = "postgres")]
 pub fn deposit(args: &crate::args::Deposit, settings: Settings) -> Result<()> {
     let mut store = crate::database::store(&args.database_env)?;
-    Ok(open_key(&args.key, &args.passphrase, settings)?.deposit(args.count, &mut store)?)
+    let key = open_key(&args.key, &args.passphrase, args.journal.apply(settings))?;
+    Ok(key.deposit(args.count, &mut store)?)
 }
 
 pub fn export(args: &Export, settings: Settings) -> Result<()> {

@@ -64,6 +64,7 @@ fn run(Program { command, limits }: Program) -> Result<Status> {
         Command::Inspect(args) => describe::inspect(&args, settings)?,
         Command::Keygen(args) => keys::keygen(&args, settings)?,
         Command::Passwd(args) => keys::passwd(&args, settings)?,
+        Command::Claim(args) => keys::claim(&args, settings)?,
         Command::Split(args) => keys::split(&args, settings)?,
         #[cfg(feature = "postgres")]
         Command::Deposit(args) => keys::deposit(&args, settings)?,

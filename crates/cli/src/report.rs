@@ -1,5 +1,6 @@
 //! The answers of `verify` and of `hash --check`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::machine::check_randomness;
 use crate::output::{print, print_json, show};
-use crate::status::Status;
+use crate::status::{NotValid, Status};
 
 /// What goes to standard output. Failures go to standard error in every style.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +35,8 @@ pub struct Report {
     pub style: Style,
     status: Status,
     objects: Vec<Value>,
+    /// The files whose signatures share a one-time key with another.
+    reused: BTreeSet<String>,
 }
 
 /// What answers call a file, or the digest that was given in the place of one.
@@ -46,7 +49,7 @@ impl Report {
         if style == Style::Json {
             check_randomness()?;
         }
-        Ok(Self { style, status: Status::Done, objects: Vec::new() })
+        Ok(Self { style, status: Status::Done, objects: Vec::new(), reused: BTreeSet::new() })
     }
 
     /// Answers for a file that is valid. An error means that no more answers can be given.
@@ -76,6 +79,20 @@ impl Report {
         }
     }
 
+    /// Answers for a file whose signature shares a one-time key with that of the `earlier` one. In
+    /// JSON, neither counts as valid.
+    pub fn reuse(&mut self, file: &Path, earlier: &Path, index: Option<u64>) {
+        let cause = format!(
+            "{} and {} are signed with the same one-time key, the latter at index {}; others may \
+             now be able to forge signatures of this key, so stop trusting it",
+            show(earlier),
+            show(file),
+            index.unwrap_or_default()
+        );
+        self.fail(Some(file), NotValid(cause).into());
+        self.reused.extend([file, earlier].map(name_in_json));
+    }
+
     fn add_object(
         &mut self,
         file: Option<&Path>,
@@ -83,16 +100,25 @@ impl Report {
         key: Option<String>,
         index: Option<u64>,
     ) {
-        let file = file
-            .map(|path| if is_key_as_path(path) { HIDDEN.into() } else { path.to_string_lossy() });
+        let file = file.map(name_in_json);
         self.objects.push(json!({ "file": file, "valid": valid, "key": key, "index": index }));
     }
 
     /// The worst status of all the files.
-    pub fn finish(self) -> Result<Status> {
+    pub fn finish(mut self) -> Result<Status> {
         if self.style == Style::Json {
+            for object in &mut self.objects {
+                let is_reused =
+                    object["file"].as_str().is_some_and(|file| self.reused.contains(file));
+                object["valid"] = (object["valid"] == true && !is_reused).into();
+                object["reused"] = is_reused.into();
+            }
             print_json(&self.objects.into())?;
         }
         Ok(self.status)
     }
+}
+
+fn name_in_json(path: &Path) -> String {
+    if is_key_as_path(path) { HIDDEN.into() } else { path.to_string_lossy().into() }
 }

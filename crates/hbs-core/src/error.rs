@@ -57,7 +57,8 @@ pub enum Error {
     #[cfg(feature = "std")]
     Io(std::io::Error),
     /// The state of a stateful key has gone backward, so that it offered an index which may have
-    /// signed. Unlike a failure of the store, this is final: the key must be replaced.
+    /// signed. Unlike a failure of the store, this does not pass: a person must say where the
+    /// key goes on.
     RolledBack,
     /// The signer holds indices that it reserved in the parent of this process.
     Forked,
@@ -91,10 +92,10 @@ impl fmt::Display for Error {
             Self::InvalidKey => f.write_str("the key is damaged: its parts do not belong together"),
             Self::ContextTooLong => f.write_str("a context may have at most 255 bytes"),
             Self::Unsupported(what) => write!(f, "this parameter set does not take {what}"),
-            Self::MessageChanged => f.write_str("the message changed while it was being signed"),
+            Self::MessageChanged => f.write_str("the message changed while it was being read"),
             Self::MessageUnreadable => f.write_str("the message could not be read"),
             Self::Randomness => f.write_str("no random bytes could be had"),
-            Self::Exhausted => f.write_str("the key has no signatures left; make a new key"),
+            Self::Exhausted => f.write_str("the key has no signatures left"),
             Self::InvalidParameters(rule) => f.write_str(rule),
             Self::Insecure => f.write_str("these parameters are too weak to be secure"),
             Self::TooLarge { what, needed, limit } => {
@@ -112,8 +113,7 @@ impl fmt::Display for Error {
             #[cfg(feature = "std")]
             Self::Io(error) => error.fmt(f),
             Self::RolledBack => f.write_str(
-                "the signing state has gone backward, as after restoring a backup or copying a \
-                 key, so this key is refused for good; make a new key",
+                "the signing state has gone backward, as after restoring a backup or copying a key",
             ),
             Self::Forked => f.write_str(
                 "this signer holds indices of the parent process; load the key again after a fork",

@@ -134,7 +134,7 @@ pub mod internal {
     pub use crate::threads::has_pool;
     pub use crate::traits::verifying::VerifyBytes;
     pub use crate::tweakable::{Job, Key, Runner, TweakableHash};
-    pub use crate::verify::{Verifier, Verify};
+    pub use crate::verify::{OneTime, Verifier, Verify};
     pub use crate::xmss::hash::{KeyedHash, Rfc8391, XmssHash};
     pub use crate::xmss::scheme::Scheme as XmssScheme;
 

@@ -20,9 +20,16 @@ pub struct Parsed<'s> {
     pub(crate) rest: &'s [u8],
     /// The verdict, which `Verify::verify_internal` gives.
     pub(crate) valid: bool,
+    /// How many levels of HSS have led to their roots.
+    pub(crate) levels: usize,
 }
 
 impl<'s> Parsed<'s> {
+    /// The verdict starts as failure.
+    pub(crate) fn new(digest: [u8; MAX_DIGEST], site: Site, rest: &'s [u8]) -> Self {
+        Self { digest, site, rest, valid: false, levels: 0 }
+    }
+
     /// Takes the next `len` bytes.
     pub(crate) fn take(&mut self, len: usize) -> &'s [u8] {
         let part;

@@ -23,6 +23,9 @@ pub trait Verify: Sync {
     fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]);
 }
 
+/// Takes the name of a one-time key, in parts, and what that key wrote into a signature.
+pub type OneTime<'a> = &'a mut dyn FnMut(&[&[u8]], &[u8]);
+
 /// A public key with its scheme.
 #[derive(Clone, Copy)]
 pub struct Verifier<'a> {

@@ -9,7 +9,7 @@
 
 use std::sync::Arc;
 
-use hbsig::store::{PostgresStore, client};
+use hbsig::store::PostgresStore;
 use hbsig::{ErrorKind, KeyFile, Options, Settings, Signer};
 use tokio::task::{JoinSet, spawn_blocking};
 
@@ -32,8 +32,7 @@ pub async fn serve(
     database: &str,
     messages: Vec<String>,
 ) -> Result<Vec<u64>, Failure> {
-    // Across a network, give a TLS connector, such as that of the crate `postgres-native-tls`.
-    let store = PostgresStore::with_config(database.parse()?, client::NoTls);
+    let store = PostgresStore::open(database)?;
     let load = || KeyFile::open(key, &Settings::new())?.into_signer_with(store);
     let signer = Arc::new(spawn_blocking(load).await??);
 

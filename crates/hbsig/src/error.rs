@@ -8,6 +8,10 @@ use hbs_core::Error as SchemeError;
 
 use crate::conceal::quote_path;
 
+/// What a refusal of a stateful key ends with.
+pub(crate) const WAY_ON: &str = "Go on with a spare, or with `hbsig claim --key X.key --from INDEX`, \
+                                 where INDEX is past all that any copy of this key has used";
+
 /// Why a request failed. The text names the cause in one line, and never holds a secret.
 ///
 /// The variants say where an error came from, and [`kind`](Self::kind) says what it means.
@@ -52,13 +56,8 @@ pub enum Error {
         /// What went wrong.
         cause: Box<Error>,
     },
-    /// The journal has seen the index that the key was about to use, so its state has gone
-    /// backward. No signature was released, and the key is refused from now on.
-    #[non_exhaustive]
-    Repeated {
-        /// The index.
-        index: u64,
-    },
+    /// The signing state and its journal disagree, so one of them has gone backward.
+    RolledBack(String),
     /// A message of a batch was not tried, because an earlier one failed in a way that it would too.
     #[non_exhaustive]
     Skipped {
@@ -79,9 +78,10 @@ pub enum ErrorKind {
     InvalidSignature,
     /// The key has made all its signatures.
     Exhausted,
-    /// The state has gone backward. This is final: the key must be replaced.
+    /// The state has gone backward, and the key is refused until it is claimed.
     RolledBack,
-    /// The signing state is missing, damaged or another key's.
+    /// The signing state or its journal is missing, damaged or another key's, or the key has never
+    /// been claimed.
     State,
     /// A store other than a file failed or could not be reached. A later call may succeed.
     Store,
@@ -118,7 +118,7 @@ impl Error {
             Self::Refused(_) => ErrorKind::Refused,
             Self::Io(_) => ErrorKind::Io,
             Self::File { cause, .. } | Self::IndicesLost { cause, .. } => cause.kind(),
-            Self::Repeated { .. } => ErrorKind::RolledBack,
+            Self::RolledBack(_) => ErrorKind::RolledBack,
             Self::Skipped { kind } => *kind,
             Self::FileChanged | Self::FileMissing => ErrorKind::InvalidSignature,
         }
@@ -137,12 +137,11 @@ impl Error {
         self.kind() == ErrorKind::InvalidSignature
     }
 
-    /// Converts it for a method of `Store`, which has the core's errors. A rollback stays bare, so
-    /// that a signer knows it.
+    /// Converts it for a method of `Store`, which has the core's errors.
     pub(crate) fn of_store(self) -> SchemeError {
-        match self.kind() {
-            ErrorKind::RolledBack => SchemeError::RolledBack,
-            _ => SchemeError::Store(self.into()),
+        match self {
+            Self::Scheme(error) => error,
+            other => SchemeError::Store(other.into()),
         }
     }
 
@@ -177,20 +176,21 @@ fn kind_of(error: &SchemeError) -> ErrorKind {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Scheme(error @ SchemeError::RolledBack) => write!(f, "{error}. {WAY_ON}"),
             Self::Scheme(error) => error.fmt(f),
             Self::UnknownSet { name, nearest } => {
                 write!(f, "unknown set {name:?}; the nearest are {}", nearest.join(", "))
             }
-            Self::Format(text) | Self::State(text) | Self::Refused(text) => f.write_str(text),
+            Self::Format(text)
+            | Self::State(text)
+            | Self::RolledBack(text)
+            | Self::Refused(text) => f.write_str(text),
             Self::PassphraseNeeded => f.write_str("the key is encrypted, and needs a passphrase"),
             Self::WrongPassphrase => f.write_str("wrong passphrase, or the key is damaged"),
             Self::Io(error) => error.fmt(f),
             Self::File { path, cause } => write!(f, "{}: {cause}", quote_path(path)),
             Self::IndicesLost { count, cause } => {
                 write!(f, "{cause}; {count} indices have left their source, and may be lost")
-            }
-            Self::Repeated { index } => {
-                write!(f, "the journal has seen index {index} before: {}", SchemeError::RolledBack)
             }
             Self::Skipped { .. } => f.write_str("not signed, because an earlier message failed"),
             Self::FileChanged => f.write_str("the file has changed: its digest is not the list's"),
@@ -213,7 +213,7 @@ impl std::error::Error for Error {
             Self::Scheme(error) => Some(error),
             Self::Io(error) => Some(error),
             Self::File { cause, .. } | Self::IndicesLost { cause, .. } => Some(&**cause),
-            Self::Repeated { .. } => Some(&ROLLED_BACK),
+            Self::RolledBack(_) => Some(&ROLLED_BACK),
             _ => None,
         }
     }

@@ -38,6 +38,7 @@ pub mod workers;
 // What a signer remembers.
 mod cache;
 mod journal;
+mod record;
 pub mod store;
 
 // Encodings, which know bytes and the descriptions of sets.

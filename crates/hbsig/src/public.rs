@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use hbs_core::internal::make_room;
 use hbs_core::{Compute, Message, Options, PreHash};
+use sha2::{Digest, Sha256};
 
 use crate::description::{BARE_KEY_PREFIX, Catalogue};
 use crate::error::{About, Error};
@@ -248,6 +249,26 @@ impl PublicKey {
     #[doc(hidden)]
     pub fn misfit(&self, signature: &[u8]) -> Option<Misfit> {
         self.inner.misfit(signature)
+    }
+
+    /// The one-time keys that a valid signature of LMS or XMSS uses, one for each level. Each is a
+    /// digest that names the key, and a digest of what it wrote.
+    ///
+    /// If two valid signatures have the same first digest with different second ones, that key has
+    /// signed two values, and others may be able to forge.
+    pub fn one_time_keys(&self, signature: &[u8]) -> Vec<([u8; 32], [u8; 32])> {
+        let mut found = Vec::new();
+        if self.set.index_of(signature).is_some() {
+            self.set.algorithm.one_time_signatures(
+                self.short_bytes(),
+                signature,
+                &mut |name, value| {
+                    found
+                        .push((Sha256::digest(name.concat()).into(), Sha256::digest(value).into()));
+                },
+            );
+        }
+        found
     }
 
     /// Verifies a signature of a message of any size. See [`Error::is_invalid_signature`].

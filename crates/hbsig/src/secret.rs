@@ -16,10 +16,10 @@ use crate::error::Error;
 use crate::fingerprint::{Fingerprint, Sink};
 use crate::format::{self, Encoding, PublicRecord, SecretRecord, Share};
 use crate::public::PublicKey;
-use crate::scheme::{Secret, Stored};
+use crate::scheme::{Indices, Secret, Stored};
 use crate::set::Set;
 use crate::settings::Settings;
-use crate::store::{Origin, Unused};
+use crate::store::{KeyFacts, Origin, Unused};
 
 /// A secret key, which knows its set. It is wiped on drop.
 ///
@@ -42,6 +42,8 @@ pub struct SecretKey {
     pub(crate) share: Share,
     extendable: bool,
     fresh: Fresh,
+    /// Whether its seed was drawn for it, and so has never signed.
+    is_random: bool,
 }
 
 /// Whether a new key still has its indices to hand out.
@@ -55,13 +57,13 @@ impl Origin for Fresh {
     }
 
     /// A key that does not get its indices back has none to hand out.
-    fn retire(&self, _: &[u8]) {}
+    fn retire(&self, _: &[u8], _: &[Range<u64>]) {}
 }
 
 impl SecretKey {
     /// A new key from the operating system's random source.
     pub fn generate(set: &Set, settings: &Settings) -> Result<Self, Error> {
-        with_seed(set.seed_bytes(), from_system, |seed| Ok(Self::from_seed(set, seed, settings)))?
+        Self::drawn(set, from_system, settings)
     }
 
     /// A new key from `rng`.
@@ -69,12 +71,21 @@ impl SecretKey {
     where
         R: TryCryptoRng + ?Sized,
     {
-        let fill = |seed: &mut [u8]| from_rng(rng, seed);
-        with_seed(set.seed_bytes(), fill, |seed| Ok(Self::from_seed(set, seed, settings)))?
+        Self::drawn(set, |seed| from_rng(rng, seed), settings)
     }
 
-    /// The key of a seed. **A seed does not carry state:** a stateful key made from it counts as
-    /// unused, so the seed must never have signed before.
+    fn drawn(
+        set: &Set,
+        fill: impl FnOnce(&mut [u8]) -> Result<(), hbs_core::Error>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let key =
+            with_seed(set.seed_bytes(), fill, |seed| Ok(Self::from_seed(set, seed, settings)))??;
+        Ok(Self { is_random: true, ..key })
+    }
+
+    /// The key of a seed. A seed does not say which indices have signed, so the files of a stateful
+    /// one sign only after a [claim](crate::KeyFile::claim).
     pub fn from_seed(set: &Set, seed: &[u8], settings: &Settings) -> Result<Self, Error> {
         if settings.extendable && !set.description().can_extend {
             return Err(Error::refused(match set.is_few_time() {
@@ -120,7 +131,16 @@ impl SecretKey {
 
     fn new(set: Set, inner: Box<dyn Secret>, settings: &Settings) -> Self {
         let (settings, fresh) = (settings.clone(), Fresh::default());
-        Self { set, inner, settings, prehash: None, share: [0; 16], extendable: false, fresh }
+        Self {
+            set,
+            inner,
+            settings,
+            prehash: None,
+            share: [0; 16],
+            extendable: false,
+            fresh,
+            is_random: false,
+        }
     }
 
     pub(crate) fn record(&self) -> SecretRecord<Set> {
@@ -201,7 +221,38 @@ impl SecretKey {
         let indices = self.inner.indices().filter(|_| self.fresh.0.swap(false, SeqCst));
         let cause = "only a new stateful key has indices to hand out, and only once";
         let indices = indices.ok_or_else(|| Error::refused(cause))?;
-        Ok(Unused::new(indices.store_id, 0..indices.count, Some(Box::new(self.fresh.clone()))))
+        let origin = Box::new(self.fresh.clone());
+        let mut unused = Unused::new(indices.store_id, 0..indices.count, Some(origin));
+        unused.needs_claim = !self.is_random;
+        Ok(unused)
+    }
+
+    /// What journals need to know of a stateful key.
+    pub(crate) fn facts(&self, fingerprint: Option<Fingerprint>) -> Option<KeyFacts> {
+        // The name of an HBSS set may say how it is cached, which changes no key.
+        let name =
+            if self.set.is_few_time() { &self.set.description().key_name } else { self.set.name() };
+        let set = format!("{name}{}", if self.extendable { ", extendable" } else { "" });
+        let facts = |indices: Indices| KeyFacts {
+            seed: indices.seed,
+            set,
+            capacity: indices.count,
+            fingerprint,
+        };
+        self.inner.indices().map(facts)
+    }
+
+    /// The fingerprint of a table takes as long as making the key. Such a key has no other use for
+    /// its cache, so it is kept there.
+    pub(crate) fn cached_fingerprint(
+        &self,
+        cache: Option<&CacheFile>,
+    ) -> Result<Fingerprint, Error> {
+        let Some(cache) = cache.filter(|_| self.set.has_table()) else { return self.fingerprint() };
+        match cache.load(32).and_then(|bytes| bytes.try_into().ok()) {
+            Some(bytes) => Ok(Fingerprint(bytes)),
+            None => self.fingerprint().inspect(|found| drop(cache.save(&[found.as_bytes()]))),
+        }
     }
 }
 

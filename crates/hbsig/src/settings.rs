@@ -113,11 +113,11 @@ impl Settings {
         self
     }
 
-    /// Has signers log each signature durably in `folder/log.jsonl` before it leaves, and refuse an
-    /// index that is logged there for their public key. The folder is made if need be.
+    /// Names a journal, in the place of the default one in the user's state folder. A stateful key
+    /// moves there from the default one, and remembers it from then on. The folder is made if need be.
     ///
-    /// That catches a restored backup, a copied key and a key made again from its seed, but only if
-    /// the journal does not go back with them: **keep it apart from the key.**
+    /// A named journal also logs each signature durably in `folder/log.jsonl` before it leaves. For a
+    /// [`KeyFile`](crate::KeyFile), the variable `HBSIG_JOURNAL` stands in for this setting.
     #[must_use]
     pub fn journal(self, folder: impl Into<PathBuf>) -> Self {
         Self { journal: Some(folder.into()), ..self }
@@ -128,6 +128,15 @@ impl Settings {
     #[must_use]
     pub fn progress(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// The settings of a key in a file.
+    pub(crate) fn for_file(&self) -> Self {
+        let variable = || std::env::var_os("HBSIG_JOURNAL").filter(|value| !value.is_empty());
+        Self {
+            journal: self.journal.clone().or_else(|| variable().map(Into::into)),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn chosen_compute(&self) -> Compute {

@@ -84,8 +84,14 @@ fn no_copy_of_a_seed_outlives_its_key() {
     let folder = tempfile::tempdir().unwrap();
     for (salt, name) in (100..).zip([sets[0], sets[3], sets[8], sets[11], sets[12]]) {
         let (set, stem) = (name.parse().unwrap(), folder.path().join(salt.to_string()));
-        KeyFile::from_seed(&set, &seed(&set, salt), &stem, &Settings::new()).unwrap();
+        // A journal remembers a seed, so its public end is another in each run.
+        let mut seed = seed(&set, salt);
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos().to_be_bytes();
+        *seed.last_chunk_mut().unwrap() = now;
+        KeyFile::from_seed(&set, &seed, &stem, &Settings::new()).unwrap();
+        drop(seed);
         let file = KeyFile::open(stem.with_extension("key"), &Settings::new()).unwrap();
+        set.is_stateful().then(|| file.claim(0).unwrap());
         file.into_signer().unwrap().sign(b"m", &Options::new()).unwrap();
         assert_eq!(copies(salt), 0, "{name} through its files");
     }

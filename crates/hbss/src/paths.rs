@@ -12,14 +12,15 @@ use crate::{Params, Variant};
 pub fn lead_to(root: &[u8], instance: &Instance, positions: &mut Positions, body: &[u8]) -> bool {
     let (params, mut valid) = (instance.params, false);
     with_large_scratch(positions.len() * params.n(), &mut |values| {
+        let mut is_whole = false;
         instance.engine(None).run(&mut |scheduler| {
-            valid = if params.variant() == Variant::Merkle {
+            is_whole = if params.variant() == Variant::Merkle {
                 full_paths(params, scheduler, positions, body, values)
             } else {
                 merged_paths(params, scheduler, positions.make_distinct(), body, values)
             };
         });
-        valid &= values.starts_with(root);
+        valid = is_whole && values.starts_with(root);
     });
     valid
 }

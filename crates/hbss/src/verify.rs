@@ -125,19 +125,19 @@ fn opens_table(
     const BATCH: usize = 2 << 10;
     let n = instance.params.n();
     let (mut made, mut published) = ([0; BATCH], [0; BATCH]);
-    let mut valid = Ok(false);
+    let mut opened = Ok::<_, Error>(0);
     instance.engine(None).run(&mut |scheduler| {
         let mut batches = positions.chunks(BATCH / n).zip(secrets.chunks(BATCH));
-        valid = batches.try_fold(true, |valid, (positions, secrets)| {
+        opened = batches.try_fold(0, |opened, (positions, secrets)| {
             let (made, published) = (&mut made[..secrets.len()], &mut published[..secrets.len()]);
             let gather = if n == 32 { gather::<32> } else { gather::<64> };
             gather(key, positions, published)?;
             made.copy_from_slice(secrets);
             scheduler.f_each(&[COMMIT], |j| entry(positions[j]), made);
-            Ok(valid && made == published)
+            Ok(if made == published { opened + positions.len() } else { opened })
         });
     });
-    valid
+    Ok(opened? == positions.len())
 }
 
 /// Reads the entries at `positions`. PK.seed comes before entry 0.

@@ -103,9 +103,8 @@ fn stores() -> Result<String> {
     #[cfg(feature = "postgres")]
     if std::env::var_os("HBSIG_POSTGRES_URL").is_some() {
         stores.push(("PostgreSQL", &|unused, _| {
-            use hbsig::store::{PostgresStore, client};
             let url = std::env::var("HBSIG_POSTGRES_URL")?;
-            let mut store = PostgresStore::with_config(url.parse()?, client::NoTls);
+            let mut store = hbsig::store::PostgresStore::open(&url)?;
             store.deposit(unused)?;
             Ok(Box::new(store))
         }));

@@ -35,7 +35,7 @@ pub fn sign(run: &Run<'_>, compute: Compute) -> Result<Status> {
 
     // Each signature that is under way when the disk fails would cost a stateful key an index. And
     // a state or a journal is synced for one signature at a time, which more cores do not speed up.
-    let in_turn = set.is_stateful() || run.args.journal.is_some();
+    let in_turn = set.is_stateful() || run.signer.journal().is_some();
     let threads = if in_turn { 1 } else { threads_for_files(compute, files.len()) };
     let most = if threads > 1 { BATCH.min(room_for_files(threads)) } else { 1 };
     let batches = Vec::from_iter(files.chunks(batch_size(files.len(), threads, most)));

@@ -27,7 +27,7 @@ pub fn run(args: &Sign, settings: Settings) -> Result<Status> {
     let inputs = args.files.iter().chain(&args.key).chain(&args.passphrase.passphrase_file);
     check_standard_once(inputs.map(PathBuf::as_path))?;
     let compute = compute(args.machine.threads);
-    let settings = args.journal.iter().fold(settings.compute(compute), Settings::journal);
+    let settings = args.journal.apply(settings.compute(compute));
     let run = Run::load(args, progress::shown(settings.clone(), Task::Building))?;
 
     let outcome = match (&args.list, &run.frame.digest) {
@@ -40,6 +40,14 @@ pub fn run(args: &Sign, settings: Settings) -> Result<Status> {
         // The store would only fail again, perhaps after another long wait.
         Err(error) if matches!(kind(&error), Some(ErrorKind::Store | ErrorKind::RolledBack)) => {
             Err(error)
+        }
+        Err(error) if kind(&error) == Some(ErrorKind::Exhausted) => {
+            let way_on = if run.usage.is_some() {
+                "go on with a spare or a new key"
+            } else {
+                "deposit more"
+            };
+            anyhow::bail!("{}; {way_on}", describe(&error))
         }
         Err(error) => {
             _ = run.signer.finish();
@@ -97,7 +105,7 @@ impl<'a> Run<'a> {
     /// The files, other than messages, that the arguments have the run read or change.
     fn own_files(&self) -> Vec<PathBuf> {
         let named = self.args.key.iter().chain(&self.args.passphrase.passphrase_file).cloned();
-        named.chain(self.args.journal.iter().flat_map(|path| hbsig::journal_files(path))).collect()
+        named.chain(self.signer.journal().into_iter().flat_map(hbsig::journal_files)).collect()
     }
 
     /// The rules for a run that reads these messages.
@@ -138,7 +146,7 @@ fn finish(signer: Signer, usage: Option<Usage>, key: &str) -> Result<()> {
     let warn = |text: String| note(format_args!("warning: {key}: {text}"));
     let left = signer.remaining().ok().flatten();
     let lost = match signer.finish() {
-        Err(error) if error.kind() == ErrorKind::RolledBack => {
+        Err(error) if matches!(error.kind(), ErrorKind::RolledBack | ErrorKind::State) => {
             return Err(error).context(key.to_owned());
         }
         // The signatures are good, and the next run will meet this fault before it spends anything.

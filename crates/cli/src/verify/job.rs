@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use hbsig::{Message, Reader, SchemeError, Stream};
-use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 use super::Run;
@@ -22,8 +21,9 @@ use crate::status::NotValid;
 pub struct Valid {
     /// The place of its key among the arguments.
     pub key: usize,
-    /// Its index if it has one, and then its digest too.
-    pub index: Option<(u64, [u8; 32])>,
+    pub index: Option<u64>,
+    /// As `PublicKey::one_time_keys`.
+    pub one_time_keys: Vec<([u8; 32], [u8; 32])>,
 }
 
 pub struct Job<'a> {
@@ -110,9 +110,9 @@ impl<'a> Job<'a> {
     fn judge(self, answer: Result<usize, hbsig::Error>, run: &Run<'_>) -> Result<Valid> {
         match answer {
             Ok(key) => {
-                let index = run.keyring.keys()[key].set().index_of(&self.signature);
-                let index = index.map(|index| (index, Sha256::digest(&*self.signature).into()));
-                Ok(Valid { key, index })
+                let (public, signature) = (&run.keyring.keys()[key], &self.signature);
+                let index = public.set().index_of(signature);
+                Ok(Valid { key, index, one_time_keys: public.one_time_keys(signature) })
             }
             Err(error) => Err(self.explain(error, run)),
         }

@@ -16,7 +16,7 @@ use crate::frame::{Frame, warn_if_weaker};
 use crate::input::{check_standard_once, open, open_key_file};
 use crate::list::{self, ListFile};
 use crate::machine::compute;
-use crate::output::{note, show};
+use crate::output::show;
 use crate::paths::{identities, identity};
 use crate::progress::{self, Task};
 use crate::report::{Report, Style, Voucher};
@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
 
     fn voucher(&self, valid: &Valid) -> Voucher<'_> {
         let (key, key_file) = (&self.keyring.keys()[valid.key], &self.args.public[valid.key]);
-        Voucher { key, key_file, index: valid.index.map(|(index, _)| index) }
+        Voucher { key, key_file, index: valid.index }
     }
 
     fn verify_files(&self, compute: Compute, report: &mut Report) -> Result<()> {
@@ -96,16 +96,16 @@ impl<'a> Run<'a> {
             Vec::from_iter(batch.iter().copied().zip(answers))
         };
         let shown = if report.style == Style::Quiet { 0 } else { files.len() };
-        let (mut indices, mut advance) =
-            (Indices::default(), progress::steps(Task::Verifying, shown));
+        let (mut used, mut advance) =
+            (OneTimeKeys::default(), progress::steps(Task::Verifying, shown));
         in_order(threads, &batches, verify, |answers| {
             for (file, answer) in answers {
                 advance();
                 match answer {
-                    Ok(valid) => {
-                        report.pass(Some(file), Some(self.voucher(&valid)))?;
-                        indices.watch(file, &valid);
-                    }
+                    Ok(valid) => match used.clash(file, &valid) {
+                        Some(other) => report.reuse(file, other, valid.index),
+                        None => report.pass(Some(file), Some(self.voucher(&valid)))?,
+                    },
                     Err(error) => report.fail(Some(file), error),
                 }
             }
@@ -175,22 +175,16 @@ impl<'a> Run<'a> {
     }
 }
 
-/// For each key and index of a valid signature so far: the digest of that signature, and its file.
+/// For each one-time key of a valid signature so far: what it wrote, and in which file's signature.
 #[derive(Default)]
-struct Indices<'a>(BTreeMap<(usize, u64), ([u8; 32], &'a Path)>);
+struct OneTimeKeys<'a>(BTreeMap<[u8; 32], ([u8; 32], &'a Path)>);
 
-impl<'a> Indices<'a> {
-    /// Warns of an index that has signed two messages. Copies of one message share a signature.
-    fn watch(&mut self, file: &'a Path, valid: &Valid) {
-        let Some((index, digest)) = valid.index else { return };
-        let &mut (first_digest, first) = self.0.entry((valid.key, index)).or_insert((digest, file));
-        if first_digest != digest {
-            note(format_args!(
-                "warning: {} and {} are both signed with index {index}; others may now be able \
-                 to forge signatures of this key, so stop trusting it",
-                show(first),
-                show(file)
-            ));
-        }
+impl<'a> OneTimeKeys<'a> {
+    /// An earlier file for which one of this signature's one-time keys has signed another value.
+    fn clash(&mut self, file: &'a Path, valid: &Valid) -> Option<&'a Path> {
+        valid.one_time_keys.iter().fold(None, |clash, &(key, value)| {
+            let &mut (first_value, first) = self.0.entry(key).or_insert((value, file));
+            clash.or((first_value != value).then_some(first))
+        })
     }
 }

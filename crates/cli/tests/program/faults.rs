@@ -62,7 +62,7 @@ fn three_hundred_kills() {
 #[test]
 fn a_disk_that_takes_no_more() {
     let folder = Folder::with_key(STATEFUL);
-    // Limits in KiB that stop the first copy of the state, the second, and the signature.
+    // Limits in KiB that stop the first copy of a record, or the second at its start or within.
     for (job, limit) in [0, 4, 5].into_iter().enumerate() {
         let script = format!("trap '' XFSZ; ulimit -f {limit}; hbsig {}", folder.job(job, 1));
         assert_eq!(folder.shell(&script).status.code(), Some(2));
@@ -82,6 +82,7 @@ fn a_read_only_folder() {
     // Permissions do not bind root, so root has a stranger run a copy of the program.
     let root = folder.path("m").metadata().unwrap().uid() == 0;
     assert!(folder.command("cp", "").args([PROGRAM, "hbsig"]).status().unwrap().success());
+    folder.script(0, "chmod -R a+rwX ~");
     let run = |words| {
         let mut command = folder.command(folder.path("hbsig"), words);
         if root {

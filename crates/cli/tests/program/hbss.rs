@@ -88,7 +88,10 @@ fn limits_are_checked_before_any_work() {
     folder.fails(2, "keygen --set HBSS-SHA256-m5-k19 --out k", "--allow-insecure");
     assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
 
-    folder.warns("keygen --set hbss-sha256-m5-k19 --out k --allow-insecure", "too small");
+    assert!(
+        folder.warnings("keygen --set hbss-sha256-m5-k19 --out k --allow-insecure")[0]
+            .contains("too small")
+    );
     folder.fails(2, "sign --key k.key m", "--allow-insecure");
     folder.fails(2, "sign --key k.key m --allow-insecure --max-disk 1KiB", "--max-disk");
     folder.ok("sign --key k.key m --allow-insecure");

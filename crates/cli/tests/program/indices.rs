@@ -32,46 +32,68 @@ fn a_rollback_during_a_run_is_refused_by_every_later_run() {
 }
 
 #[test]
-fn a_journal_catches_a_copy() {
+fn a_log_has_each_file_and_is_no_output() {
     let folder = with_files();
-    folder.script(0, "mkdir copy; cp k.* copy; hbsig split --key k.key --count 99 --out spare");
+    folder.ok("split --key k.key --count 99 --out spare");
+    folder.fails(2, "sign --key k.key --journal m a", "m");
     folder.ok("sign --key k.key --journal audit/new a b");
     folder.script(0, "HBSIG_JOURNAL=audit/new hbsig sign --key spare.key c");
-    folder.fails(
-        2,
-        "sign --key copy/k.key --journal audit/new d e",
-        "the journal has seen index 0",
-    );
-    folder.fails(2, "sign --key copy/k.key d", "gone backward");
-    assert!(!folder.path("d.sig").exists());
-    folder.fails(
-        2,
-        "sign --key k.key --journal audit/other m --out audit/other/log.jsonl",
-        "an input",
-    );
-    folder.fails(2, "sign --key k.key --journal m a", "m");
+    folder.fails(2, "sign --key k.key m --out audit/new/log.jsonl", "an input");
     assert_eq!(folder.gone(), 99 + 2);
 
     let log = String::from_utf8(folder.read("audit/new/log.jsonl")).unwrap();
     let lines: Vec<serde_json::Value> = log.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(lines.iter().map(|line| &line["file"]).collect::<Vec<_>>(), ["a", "b", "c"]);
     assert_eq!(lines[2]["index"], (1 << 20) - 99);
+    assert!(folder.ok("hash c").starts_with(lines[2]["digest"].as_str().unwrap()));
     assert!(lines.iter().all(|line| line["key"] == folder.json("inspect k.pub")["fingerprint"]));
 }
 
 #[test]
-fn verifying_warns_of_one_index_on_two_messages() {
+fn verifying_refuses_one_index_on_two_messages() {
     let folder = with_files();
     folder.script(
         0,
         "mkdir copy; cp k.* copy; hbsig sign --key k.key a b; cp a twin; cp a.sig twin.sig",
     );
-    folder.ok("sign --key copy/k.key c");
-    assert!(!folder.ok("verify --pub k.pub a b a twin").contains("warning"));
-    let report = folder.ok(&format!("verify --pub k.pub a {} c", "b ".repeat(40)));
-    assert!(report.contains("a and c are both signed with index 0"), "{report}");
+    folder.script(
+        0,
+        "export HOME=$PWD/other; hbsig claim -k copy/k.key --from 0; hbsig sign -k copy/k.key c",
+    );
+    let flags = |status, files| {
+        let output = folder.pipe(&format!("verify --pub k.pub --json {files}"), b"");
+        assert_eq!(output.status.code(), Some(status));
+        let answers: Vec<serde_json::Value> = serde_json::from_slice(&output.stdout).unwrap();
+        Vec::from_iter(
+            answers.iter().map(|answer| ["valid", "reused"].map(|name| answer[name] == true)),
+        )
+    };
+    assert_eq!(flags(0, "a b a twin"), [[true, false]; 4]);
+    assert_eq!(flags(1, "a b c"), [[false, true], [true, false], [false, true]]);
+    let report = folder.expect(1, &format!("verify --pub k.pub a {} c", "b ".repeat(40)));
+    assert!(report.contains("a and c are signed with the same one-time key"), "{report}");
     folder.write("c", "changed");
-    assert!(!folder.expect(1, "verify --pub k.pub a c").contains("warning"));
+    assert_eq!(flags(1, "a c"), [[true, false], [false, false]]);
+}
+
+/// The two sets have one public key, and their top leaves sign two different lower trees.
+#[test]
+fn verifying_refuses_one_upper_leaf_over_two_trees() {
+    let folder = with_files();
+    folder.write("seed", "5a".repeat(40));
+    for (file, lower) in [("a", "H5_W4"), ("b", "H5_W2")] {
+        folder.script(
+            0,
+            &format!(
+                "export HOME=$PWD/home-{file}
+             hbsig keygen --set HSS-SHA256_M24_H5_W4+{lower} --seed-file seed --out {file}
+             hbsig claim -k {file}.key --from {}; hbsig sign -k {file}.key {file}",
+                5 * u8::from(file == "a")
+            ),
+        );
+        folder.ok(&format!("verify --pub a.pub {file}"));
+    }
+    assert!(folder.expect(1, "verify --pub a.pub a b").contains("the same one-time key"));
 }
 
 #[test]
@@ -85,10 +107,12 @@ fn a_run_loses_none_of_its_reserve() {
 
 #[test]
 fn a_run_stops_where_every_later_file_would_fail() {
-    let folder = with_files();
+    // Its signature is over the limit below, and its state is not.
+    let folder = Folder::with_key("XMSSMT-SHA2_20/4_256");
+    ["a", "b", "c", "d", "e", "f"].iter().for_each(|name| folder.write(name, name));
     for (script, most_lost) in [
-        ("ulimit -f 5; hbsig sign --key k.key a b c d e f", 1),
-        ("ulimit -f 5; hbsig sign --key k.key --reserve 6 a b c d e f", 1),
+        ("ulimit -f 8; hbsig sign --key k.key a b c d e f", 1),
+        ("ulimit -f 8; hbsig sign --key k.key --reserve 6 a b c d e f", 1),
         ("hbsig sign --key k.key a --out new/", 0),
         ("hbsig sign --key k.key a --out new/.", 0),
         ("hbsig sign --key k.key a --out - >&-", 0),

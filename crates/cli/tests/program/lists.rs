@@ -24,7 +24,7 @@ fn a_folder_costs_one_index_and_each_file_is_answered_for() {
     assert_eq!(folder.ok(VERIFY), "dist/SUMS: OK\ndist/a: OK\ndist/b: OK\ndist/sub/.c: OK\n");
     assert_eq!(folder.ok(&format!("{VERIFY} -q")), "");
     let key = &folder.json("inspect k.pub")["fingerprint"];
-    let expected = serde_json::json!({"file": "dist/a", "valid": true, "key": key, "index": 0});
+    let expected = serde_json::json!({"file": "dist/a", "valid": true, "key": key, "index": 0, "reused": false});
     assert_eq!(folder.json(VERIFY)[1], expected);
     folder
         .script(0, "mv dist moved; cd moved; hbsig verify -p ../k.pub -l SUMS; sha512sum -c SUMS");

@@ -27,7 +27,7 @@ fn a_stack_signs_across_its_trees_and_is_split() {
     folder.script(0, "cp k.key.state old; hbsig split -k k.key -n 100 -o spare; hbsig sign -k spare.key --journal j m");
     assert_eq!(folder.json("verify -p k.pub m")[0]["index"], 924);
     folder.script(0, "hbsig sign -k k.key --journal j m; cp old k.key.state");
-    folder.fails(2, "sign -k k.key --journal j m", "the journal has seen index 34");
+    folder.fails(2, "sign -k k.key --journal j m", "has reached index 35");
 }
 
 #[test]

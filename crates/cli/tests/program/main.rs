@@ -7,7 +7,9 @@ mod commands;
 mod database;
 mod faults;
 mod hbss;
+mod histories;
 mod indices;
+mod journal;
 mod lists;
 mod lms;
 mod manual;
@@ -16,6 +18,7 @@ mod numbers;
 mod outputs;
 mod pipelines;
 mod rotation;
+mod samples;
 mod scarcity;
 mod secrets;
 mod signing;
@@ -29,12 +32,12 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_hbsig");
 const FAST: &str = "SLH-DSA-SHA2-128f";
 const STATEFUL: &str = "XMSSMT-SHA2_20/4_192";
 
-/// A folder with the file `m` in it.
-struct Folder(tempfile::TempDir);
+/// A folder with the file `m` in it, and the home of whoever works there.
+struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 impl Folder {
     fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         folder.write("m", "message");
         folder
     }
@@ -63,6 +66,8 @@ impl Folder {
         command
             .args(words.split_whitespace())
             .current_dir(self.0.path())
+            .env("HOME", self.1.path())
+            .env_remove("XDG_STATE_HOME")
             .env_remove("HBSIG_JOURNAL");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -96,7 +101,7 @@ impl Folder {
         if self.shell("id -u").stdout != b"0\n" {
             return self.pipe(words, b"");
         }
-        self.script(0, &format!("[ -e hbsig ] || cp {PROGRAM} hbsig; chown -hR 65534 ."));
+        self.script(0, &format!("[ -e hbsig ] || cp {PROGRAM} hbsig; chown -hR 65534 . ~"));
         let owner = self.path("hbsig").metadata().unwrap().uid();
         self.command(self.path("hbsig"), words).uid(owner).output().unwrap()
     }

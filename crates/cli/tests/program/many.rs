@@ -64,9 +64,9 @@ fn json_and_quiet_answer_for_every_file() {
     let output = folder.shell("hbsig verify -p k.pub --json a $'\"\\n' absent");
     let key = &folder.json("inspect k.pub")["fingerprint"];
     let expected = json!([
-        {"file": "a", "valid": false, "key": null, "index": null},
-        {"file": "\"\n", "valid": true, "key": key, "index": 1},
-        {"file": "absent", "valid": false, "key": null, "index": null},
+        {"file": "a", "valid": false, "key": null, "index": null, "reused": false},
+        {"file": "\"\n", "valid": true, "key": key, "index": 1, "reused": false},
+        {"file": "absent", "valid": false, "key": null, "index": null, "reused": false},
     ]);
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap(), expected);
     assert_eq!(output.status.code(), Some(2));

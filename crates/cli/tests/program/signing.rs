@@ -134,7 +134,11 @@ fn seeds_and_warnings() {
     folder.write("lower", "ab".repeat(72));
     folder.write("untidy", format!("\u{feff}{}\r\n\r\n", "AB AB\r\n".repeat(36)));
     for name in ["lower", "untidy"] {
-        folder.warns(&format!("keygen --set {STATEFUL} --seed-file {name} --out {name}"), "state");
+        assert!(
+            folder
+                .ok(&format!("keygen --set {STATEFUL} --seed-file {name} --out {name}"))
+                .contains("claim")
+        );
     }
     assert_eq!(folder.read("lower.pub"), folder.read("untidy.pub"));
     folder.fails(2, "keygen --seed-file lower --out k", "48 bytes, not 72");

@@ -10,7 +10,7 @@ use crate::address::Site;
 use crate::parsed::{MAX_DIGEST, Parsed, with_digests};
 use crate::scheduler::Scheduler;
 use crate::scratch::with_scratch;
-use crate::verify::Verify;
+use crate::verify::{OneTime, Verify};
 use crate::{Compute, Error, Message, Options};
 
 impl Scheme {
@@ -45,6 +45,19 @@ impl Scheme {
         })
     }
 
+    /// Shows `visit` each one-time key that a signature uses, as I and q, with what it wrote.
+    pub fn one_time_signatures(
+        &self,
+        public_key: &[u8],
+        signature: &[u8],
+        visit: OneTime<'_>,
+    ) -> Option<()> {
+        self.walk(Tree::of_key(self.family, &public_key[4..])?, signature, &mut |tree, part| {
+            let end = self.family.chains_offset() + self.family.shape(tree.level).wots.bytes();
+            visit(&[self.family.name.as_bytes(), tree.id(), &part[..4]], &part[4..end]);
+        })
+    }
+
     /// The index that a signature claims, if it has the right form and the number fits.
     pub fn index_of(&self, signature: &[u8]) -> Option<u64> {
         // No hash is taken, so any identifier will do.
@@ -72,7 +85,7 @@ impl Verify for Scheme {
         form.ok_or(Error::InvalidSignature)?;
         let mut digest = [0; MAX_DIGEST];
         bottom.0.hash_message(bottom.1, message, &mut digest[..self.family.n])?;
-        Ok(Parsed { digest, site: Site::default(), rest: &signature[4..], valid: true })
+        Ok(Parsed::new(digest, Site::default(), &signature[4..]))
     }
 
     fn owns(&self, public_key: &[u8]) -> bool {
@@ -80,7 +93,8 @@ impl Verify for Scheme {
             && self.family.level_of(&public_key[4..]) == Some(self.levels()[0])
     }
 
-    /// Each level can only take a verdict away. Neighbours that have one tree go side by side.
+    /// A signature is valid once every level has led to its root. Neighbours that have one tree go
+    /// side by side.
     fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]) {
         let key_bytes = self.family.key_bytes();
         for level in 0..self.count {
@@ -97,6 +111,7 @@ impl Verify for Scheme {
                 });
             }
         }
+        signatures.iter_mut().for_each(|parsed| parsed.valid = parsed.levels == self.count);
     }
 }
 
@@ -105,13 +120,13 @@ fn verify_keys(tree: &Tree, scheduler: &mut Scheduler<'_>, run: &mut [Parsed<'_>
     let signature_bytes = tree.family.signature_bytes(tree.level);
     let with_key = signature_bytes + tree.family.key_bytes();
     for equal in run.chunk_by_mut(|a, b| a.rest[..with_key] == b.rest[..with_key]) {
-        let mut first = [Parsed { valid: true, ..equal[0] }];
+        let mut first = [Parsed { levels: 0, ..equal[0] }];
         let (signature, key) = first[0].rest[..with_key].split_at(signature_bytes);
         tree.hash_key(signature, key, &mut first[0].digest[..root.len()]);
         verify_digests(tree, scheduler, &mut first, root);
         for parsed in equal {
             parsed.take(signature_bytes);
-            parsed.valid &= first[0].valid;
+            parsed.levels += first[0].levels;
         }
     }
 }
@@ -131,7 +146,7 @@ fn verify_digests(tree: &Tree, scheduler: &mut Scheduler<'_>, run: &mut [Parsed<
             batch.iter_mut().for_each(|parsed| _ = parsed.take(4));
             shape.climb(scheduler, batch, values);
             for (parsed, value) in batch.iter_mut().zip(values.chunks_exact(shape.n)) {
-                parsed.valid &= value == root;
+                parsed.levels += usize::from(value == root);
             }
         });
     }

@@ -335,7 +335,7 @@ impl Verify for Scheme {
             message,
             &mut digest[..self.parameters.digest_bytes()],
         )?;
-        Ok(Parsed { digest, site: self.split_digest(&digest), rest, valid: false })
+        Ok(Parsed::new(digest, self.split_digest(&digest), rest))
     }
 
     /// `slh_verify_internal` (FIPS 205, algorithm 20), from where the digest has been split.

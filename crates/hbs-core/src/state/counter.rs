@@ -34,6 +34,8 @@ pub struct Counter<S> {
     unspent: Vec<Index>,
     holder: Process,
     rolled_back: bool,
+    /// Whether the store has been told of that. Telling it again would undo a later claim.
+    recorded: bool,
 }
 
 impl<S: Store> Counter<S> {
@@ -49,6 +51,7 @@ impl<S: Store> Counter<S> {
             unspent: Vec::new(),
             holder: Process::current(),
             rolled_back: false,
+            recorded: false,
         }
     }
 
@@ -66,7 +69,7 @@ impl<S: Store> Counter<S> {
 
     fn reserve(&mut self) -> Result<(), Error> {
         let reserved = self.store.reserve(&self.public_key, self.block.max(1));
-        let range = self.heed(reserved)?;
+        let range = self.check_answer(reserved)?;
         if range.is_empty() || range.start >= self.capacity {
             return Err(Error::Exhausted);
         }
@@ -88,7 +91,7 @@ impl<S: Store> Counter<S> {
     pub fn remaining(&mut self) -> Result<u64, Error> {
         self.check()?;
         let stored = self.store.remaining(&self.public_key);
-        Ok(self.heed(stored)?.saturating_add(self.reserved()).min(self.capacity))
+        Ok(self.check_answer(stored)?.saturating_add(self.reserved()).min(self.capacity))
     }
 
     /// Offers the store the indices that are reserved here, and returns how many it did not take.
@@ -107,19 +110,19 @@ impl<S: Store> Counter<S> {
         }
         let offered = unused.end - unused.start;
         let taken = self.store.take_back(&self.public_key, unused);
-        Ok(if self.heed(taken)? { reserved - offered } else { reserved })
+        Ok(if self.check_answer(taken)? { reserved - offered } else { reserved })
     }
 
     /// Refuses from now on, and has the store do so too, because the state has gone backward.
-    pub fn retire(&mut self) -> Error {
+    fn retire(&mut self) -> Error {
         self.rolled_back = true;
         // The rollback matters more than a failure to record it, and each later call tries again.
-        _ = self.store.retire(&self.public_key);
+        self.recorded = self.recorded || self.store.retire(&self.public_key).is_ok();
         Error::RolledBack
     }
 
     /// Passes on an answer of the store, and remembers it if it tells of a rollback.
-    fn heed<T>(&mut self, answer: Result<T, Error>) -> Result<T, Error> {
+    fn check_answer<T>(&mut self, answer: Result<T, Error>) -> Result<T, Error> {
         if matches!(answer, Err(Error::RolledBack)) { Err(self.retire()) } else { answer }
     }
 

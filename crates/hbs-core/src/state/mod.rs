@@ -26,7 +26,7 @@ pub trait Store {
     fn remaining(&mut self, public_key: &[u8]) -> Result<u64, Error>;
 
     /// Records durably that the state has gone backward, so that every later call, in any process,
-    /// fails with [`Error::RolledBack`].
+    /// fails with [`Error::RolledBack`] until a person has said where the key goes on.
     ///
     /// By default nothing is recorded, and only the signer that noticed stays refused.
     fn retire(&mut self, public_key: &[u8]) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! A list of tasks, which the calling thread and rayon's take one at a time.
 
 use core::error::Error;
-use core::sync::atomic::{AtomicUsize, Ordering};
+use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use crate::engine::Builder;
@@ -9,12 +9,22 @@ use crate::scheduler::Scheduler;
 
 /// Whether rayon has more than one thread for the caller. This starts the global pool if nothing
 /// has: left to itself, rayon would panic where the system refuses threads.
+///
+/// A forked child inherits the pool without its threads, so it works alone.
 pub fn has_pool() -> bool {
+    static PROCESS: AtomicU32 = AtomicU32::new(0);
     // Only an error of the system has a source. The other says that the pool is running already.
     static GLOBAL: LazyLock<bool> = LazyLock::new(|| {
         rayon::ThreadPoolBuilder::new().build_global().err().is_none_or(|e| e.source().is_none())
     });
-    (rayon::current_thread_index().is_some() || *GLOBAL) && rayon::current_num_threads() > 1
+    let is_first_process = || {
+        let id = std::process::id();
+        PROCESS
+            .compare_exchange(0, id, Ordering::Relaxed, Ordering::Relaxed)
+            .map_or_else(|first| first == id, |_| true)
+    };
+    (rayon::current_thread_index().is_some() || is_first_process() && *GLOBAL)
+        && rayon::current_num_threads() > 1
 }
 
 /// Runs `task` on each number below `count`. They start in order.

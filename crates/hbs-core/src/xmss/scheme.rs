@@ -6,7 +6,7 @@ use crate::hypertree::Hypertree;
 use crate::one_lane::value;
 use crate::parsed::{MAX_DIGEST, Parsed, with_digests};
 use crate::tweakable::Runner;
-use crate::verify::Verify;
+use crate::verify::{OneTime, Verify};
 use crate::xmss_tree::XmssTree;
 use crate::{Compute, Error, Message, Options};
 
@@ -103,6 +103,17 @@ impl Scheme {
         signature[..self.index_bytes].iter().fold(0, |index, &byte| index << 8 | u64::from(byte))
     }
 
+    /// Shows `visit` each one-time key that a signature uses, as its place in the key, with what it
+    /// wrote. The signature has the right length.
+    pub fn one_time_signatures(&self, public_key: &[u8], signature: &[u8], visit: OneTime<'_>) {
+        let (xmss, mut index) = (self.hypertree.xmss, self.index_of(signature));
+        for (layer, part) in (0..).zip(signature[self.index_bytes + xmss.n..].chunks(xmss.bytes()))
+        {
+            visit(&[public_key, &[layer], &index.to_be_bytes()], &part[..xmss.wots.bytes()]);
+            index >>= xmss.height;
+        }
+    }
+
     /// The size of a signature.
     pub const fn signature_bytes(&self) -> usize {
         self.index_bytes + self.n() + self.hypertree.bytes()
@@ -129,7 +140,7 @@ impl Verify for Scheme {
         let (r, rest) = rest.split_at(n);
         let mut digest = [0; MAX_DIGEST];
         (self.h_msg)(HMsgKey { r, root: &public_key[..n], index }, message, &mut digest[..n])?;
-        Ok(Parsed { digest, site: self.hypertree.xmss.key_pair(0, index), rest, valid: false })
+        Ok(Parsed::new(digest, self.hypertree.xmss.key_pair(0, index), rest))
     }
 
     /// `XMSS_verify` and `XMSSMT_verify` (RFC 8391, algorithms 14 and 17), from where the message

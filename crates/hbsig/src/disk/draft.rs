@@ -10,7 +10,7 @@ use tempfile::TempPath;
 
 use super::faults::step;
 use super::names::{check_file_name, folder, taken};
-use super::system::{cannot_sync, is_at, sync_folder};
+use super::system::{cannot_sync, is_at, private, sync_folder};
 use super::unfinished::Unfinished;
 use crate::error::{About, Error};
 use crate::workers::lock;
@@ -40,12 +40,9 @@ impl Draft {
     /// Starts an empty file in the folder of `path`. A folder that will not do is refused now.
     pub fn new(path: &Path, role: Role) -> Result<Self, Error> {
         check_file_name(path)?;
-        let mut options = File::options();
+        let mut options =
+            if matches!(role, Role::Secret | Role::Cache) { private() } else { File::options() };
         options.write(true).create_new(true);
-        #[cfg(unix)]
-        if matches!(role, Role::Secret | Role::Cache) {
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
         let create = || {
             let mut builder = tempfile::Builder::new();
             builder.prefix(".hbsig-").suffix(".tmp");

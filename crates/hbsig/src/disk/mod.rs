@@ -9,6 +9,6 @@ mod unfinished;
 pub use draft::{Draft, Renamed, Role, Stored};
 pub(crate) use faults::step;
 pub use names::{check_free, folder, with_suffix};
-pub(crate) use system::{lock, sync_folder};
+pub(crate) use system::{Locked, make_private_folder, private, sync_folder};
 pub(crate) use unfinished::uninterrupted;
 pub use unfinished::{Unfinished, abandon};

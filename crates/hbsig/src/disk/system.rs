@@ -1,19 +1,59 @@
 //! Locks, syncs and the identity of files, in which the systems differ.
 
-use std::fs::File;
+use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::Path;
 
 use super::faults::step;
 
-/// Waits for a lock on the whole file. A signal that the program handles does not end the wait.
-pub(crate) fn lock(file: &File, exclusive: bool) -> io::Result<()> {
-    loop {
-        match if exclusive { file.lock() } else { file.lock_shared() } {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            other => return other,
+/// A file under a lock, which ends when this is dropped.
+pub(crate) struct Locked(File);
+
+impl Locked {
+    /// Waits for a lock on the whole file. A signal that the program handles does not end the wait.
+    pub fn new(file: File, exclusive: bool) -> io::Result<Self> {
+        loop {
+            match if exclusive { file.lock() } else { file.lock_shared() } {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                other => return other.map(|()| Self(file)),
+            }
         }
     }
+}
+
+impl std::ops::Deref for Locked {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.0
+    }
+}
+
+impl Drop for Locked {
+    /// Closing the file would not do: a child that was forked meanwhile would keep the lock.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
+/// The options for a file that only its owner may read.
+pub(crate) fn private() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Makes a folder and those above it durably, for their owner alone, unless they exist.
+pub(crate) fn make_private_folder(path: &Path) -> io::Result<()> {
+    let is_new = |path: &&Path| !path.as_os_str().is_empty() && !path.is_dir();
+    let new = Vec::from_iter(path.ancestors().take_while(is_new));
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)?;
+    new.into_iter().try_for_each(|path| sync_folder(super::folder(path)))
 }
 
 /// Makes the names in a folder durable. Only Unix can open a folder to do so.

@@ -9,7 +9,7 @@ use super::kind::{CHAIN_HEADER, Kind, TABLE_MAGIC};
 use super::outline;
 use crate::description::Catalogue;
 use crate::error::Error;
-use crate::store::file::is_state;
+use crate::record::is_state;
 
 /// Room for a certificate of the largest set with a dump of its text.
 pub(crate) const MAX_FILE: usize = 1 << 20;

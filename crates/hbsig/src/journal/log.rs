@@ -1,137 +1,68 @@
-//! `log.jsonl`: one line of JSON for each signature.
+//! `log.jsonl` of a named journal: one line of JSON for each signature. It is for people.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use serde::Serialize;
 
-use crate::disk::{self, step};
-use crate::error::Error;
+use crate::disk::{Locked, private, step, sync_folder};
+use crate::error::{About, Error};
 use crate::fingerprint::Fingerprint;
 
-const VERSION: u32 = 1;
-/// More than the line of any name that is logged.
-const MAX_LINE: u64 = 1 << 16;
-/// A name is cut to this many characters, each of which JSON writes in at most six bytes.
-const MAX_NAME: usize = 8192;
+pub(super) const NAME: &str = "log.jsonl";
 
 /// What is logged of a signature.
-pub(crate) struct Entry<'a> {
-    pub key: Fingerprint,
+#[derive(Serialize)]
+pub(crate) struct Line<'a> {
     /// A stateless key has none.
     pub index: Option<u64>,
     pub file: Option<&'a str>,
+    /// The function that made `digest`.
+    pub hash: &'a str,
+    pub digest: String,
 }
 
 #[derive(Serialize)]
-struct Written {
+struct Written<'a> {
     key: String,
-    index: Option<u64>,
-    file: Option<String>,
+    #[serde(flatten)]
+    line: Line<'a>,
     time: String,
     version: u32,
 }
 
-#[derive(Deserialize)]
-struct Parsed {
-    key: String,
-    index: Option<u64>,
-    #[serde(default)]
-    version: u32,
-}
-
 /// The log, open and locked.
-pub(super) struct Log(File);
+pub(crate) struct Log(Locked, PathBuf);
 
 impl Log {
-    pub fn lock(path: &Path) -> Result<Self, Error> {
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        if !file.metadata()?.is_file() {
-            return Err(Error::refused("a journal's log must be an ordinary file"));
+    /// The log may have been moved away, and is then begun again.
+    pub fn lock(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(NAME);
+        let file = private().read(true).append(true).create(true).open(&path).about(&path)?;
+        if !file.metadata().about(&path)?.is_file() {
+            return Err(Error::refused("a journal's log must be an ordinary file")).about(&path);
         }
-        disk::lock(&file, true)?;
-        Ok(Self(file))
+        Ok(Self(Locked::new(file, true).about(&path)?, path))
     }
 
-    /// A digest of the last bytes before `offset`, which tells a log from one that replaced it.
-    pub fn mark(&mut self, offset: u64) -> Result<[u8; 32], Error> {
-        let (start, mut bytes) = (offset.saturating_sub(512), Vec::new());
-        self.0.seek(SeekFrom::Start(start))?;
-        (&self.0).take(offset - start).read_to_end(&mut bytes)?;
-        Ok(Sha256::digest(bytes).into())
-    }
-
-    /// Shows `seen` each key and index from `offset` on, and returns where the log ends. A line
-    /// that a crash left unfinished is cut off: its signature was never released.
-    pub fn replay(
-        &mut self,
-        mut offset: u64,
-        seen: &mut dyn FnMut(Fingerprint, u64) -> Result<(), Error>,
-    ) -> Result<u64, Error> {
-        self.0.seek(SeekFrom::Start(offset))?;
-        let (mut reader, mut line) = (BufReader::new(&self.0), Vec::new());
-        loop {
-            line.clear();
-            if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
-                return Ok(offset);
-            }
-            let (is_last, is_ended) = (reader.fill_buf()?.is_empty(), line.ends_with(b"\n"));
-            match parse(&line) {
-                Ok(found) => found.map_or(Ok(()), |(key, index)| seen(key, index))?,
-                Err(_) if is_last && is_torn(&line) => {
-                    return Ok(step(|| self.0.set_len(offset)).map(|()| offset)?);
-                }
-                Err(why) => {
-                    return Err(Error::State(format!(
-                        "the line at byte {offset} of the journal {why}; nothing is signed until \
-                         it is mended"
-                    )));
-                }
-            }
-            offset += line.len() as u64;
-            if is_last && !is_ended {
-                return Ok(step(|| (&self.0).write_all(b"\n")).map(|()| offset + 1)?);
-            }
-        }
-    }
-
-    /// Adds a line durably, and returns where the log then ends.
-    pub fn append(&mut self, entry: &Entry<'_>) -> Result<u64, Error> {
-        let written = Written {
-            key: entry.key.to_string(),
-            index: entry.index,
-            file: entry.file.map(|name| name.chars().take(MAX_NAME).collect()),
-            time: humantime::format_rfc3339_seconds(SystemTime::now().max(UNIX_EPOCH)).to_string(),
-            version: VERSION,
-        };
+    /// Adds a line durably.
+    pub fn append(self, key: Fingerprint, line: Line<'_>) -> Result<(), Error> {
+        let time = humantime::format_rfc3339_seconds(SystemTime::now().max(UNIX_EPOCH)).to_string();
+        let written = Written { key: key.to_string(), line, time, version: 2 };
         let line = serde_json::to_string(&written).expect("text and numbers") + "\n";
-        let start = self.0.seek(SeekFrom::End(0))?;
-        step(|| self.0.write_all(line.as_bytes()))?;
-        step(|| self.0.sync_data())?;
-        Ok(start + line.len() as u64)
+        let append = |mut file: &File| {
+            let mut last = *b"\n";
+            match file.metadata()?.len() {
+                0 => sync_folder(crate::disk::folder(&self.1))?,
+                _ => file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last))?,
+            }
+            // A line that a crash left unfinished must not swallow this one.
+            let line = if last == *b"\n" { line } else { format!("\n{line}") };
+            step(|| file.write_all(line.as_bytes()))?;
+            step(|| file.sync_data())
+        };
+        append(&self.0).about(&self.1)
     }
-}
-
-/// The key and the index of a line, if it has them.
-fn parse(line: &[u8]) -> Result<Option<(Fingerprint, u64)>, &'static str> {
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-    if line.is_empty() {
-        return Ok(None);
-    }
-    let parsed: Parsed = serde_json::from_slice(line).map_err(|_| "is not an entry")?;
-    if parsed.version > VERSION {
-        return Err("is from a later hbsig");
-    }
-    let key = parsed.key.parse().map_err(|_| "has no fingerprint as its key")?;
-    Ok(parsed.index.map(|index| (key, index)))
-}
-
-/// Whether a line is the start of an entry, or one with the zeros that a power cut can leave.
-fn is_torn(line: &[u8]) -> bool {
-    let starts_as_entry = line.iter().zip(br#"{"key":""#).all(|(&a, &b)| a == b || a == 0);
-    starts_as_entry && (line.contains(&0) || !line.ends_with(b"\n"))
 }

@@ -1,85 +1,95 @@
-//! A record of every signature, kept apart from the key, that refuses an index which it has seen.
+//! The second record of every stateful key, which lies apart from the key and so does not go back
+//! in time with it.
 
 mod log;
-mod seen;
+pub(crate) mod version_1;
 
+use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::log::Entry;
-use self::log::Log;
-use self::seen::Seen;
-use crate::disk::sync_folder;
+use etcetera::BaseStrategy;
+use hmac::Mac;
+
+pub(crate) use self::log::{Line, Log};
+use crate::disk::{Unfinished, make_private_folder};
 use crate::error::{About, Error};
+use crate::mac::Authenticator;
+use crate::record::{Record, RecordFile, Seal};
 
-/// The name of the log within the journal's folder.
-const LOG: &str = "log.jsonl";
-/// The name of the folder that says which indices are in the log.
-const SEEN: &str = "seen";
+/// The folder of the entries, within a journal's own.
+const KEYS: &str = "keys";
 
-/// The files of the journal in `folder`, which signing changes.
-pub fn files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let seen = folder.join(SEEN).read_dir().into_iter().flatten().flatten();
-    seen.map(|entry| entry.path()).chain([folder.join(LOG)])
+/// The files of the journal in `folder`.
+pub fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let inner = [KEYS, version_1::PAGES].map(|name| folder.join(name).read_dir());
+    let inner = inner.into_iter().flatten().flatten().flatten();
+    inner.map(|entry| entry.path()).chain([folder.join(log::NAME)])
 }
 
-/// A journal's folder. Any number of keys, threads and processes can share one.
-pub(crate) struct Journal {
-    folder: PathBuf,
+/// The folder of a named journal, or else of the default one.
+pub(crate) fn folder(named: Option<&Path>) -> Result<PathBuf, Error> {
+    let default = || {
+        let cause = "there is no home folder to keep a journal in; name one, with HBSIG_JOURNAL";
+        let base = etcetera::choose_base_strategy().map_err(|_| Error::State(cause.into()))?;
+        // Windows has no state folder. That of its caches is the one that does not roam.
+        Ok(base.state_dir().unwrap_or_else(|| base.cache_dir()).join("hbsig").join("journal"))
+    };
+    named.map_or_else(default, |named| Ok(named.into()))
 }
 
-impl Journal {
-    /// Makes the folder if need be. One that will not do is refused now, before an index is spent.
-    pub fn open(folder: &Path) -> Result<Self, Error> {
-        let is_new = !folder.join(LOG).exists();
-        std::fs::create_dir_all(folder).about(folder)?;
-        let journal = Self { folder: folder.canonicalize().about(folder)? };
-        journal.update(None)?;
-        if is_new {
-            sync_folder(&journal.folder).about(folder)?;
-            // Some of these may be new too. One that cannot be opened is not of our making.
-            journal.folder.ancestors().skip(1).for_each(|parent| drop(sync_folder(parent)));
-        }
-        Ok(journal)
+/// Makes a journal if there is none, and gives the real path of a named one.
+pub(crate) fn make(named: Option<&Path>) -> Result<Option<PathBuf>, Error> {
+    let folder = folder(named)?;
+    make_private_folder(&folder.join(KEYS)).about(&folder)?;
+    named.map(Path::canonicalize).transpose().about(&folder)
+}
+
+/// What journals know a key by. A public key would not do: one seed under two sets has two of
+/// those, and the same one-time keys.
+#[derive(Clone)]
+pub(crate) struct SeedId(Seal);
+
+impl SeedId {
+    pub fn new(seed: &[&[u8]]) -> Self {
+        Self(Seal { mac: Authenticator::new(b"HBSIG JOURNAL\0", seed), identity: Vec::new() })
     }
 
-    /// Logs a signature durably, unless its index has been seen.
-    pub fn record(&self, entry: &Entry<'_>) -> Result<(), Error> {
-        self.update(Some(entry))
+    fn prefix(&self) -> String {
+        hex::encode(&self.0.mac.of(&[]).finalize().into_bytes()[..16]) + "-"
     }
 
-    /// Brings the bits up to date with the log, and adds `entry` to both.
-    fn update(&self, entry: Option<&Entry<'_>>) -> Result<(), Error> {
-        let path = self.folder.join(LOG);
-        let mut log = Log::lock(&path).about(&path)?;
-        let mut seen = Seen::open(self.folder.join(SEEN))?;
-        let wanted = entry.and_then(|entry| Some((entry.key, entry.index?)));
+    /// The path of an entry of this seed in the journal in `folder`.
+    pub fn entry(&self, folder: &Path, name: &str) -> PathBuf {
+        folder.join(KEYS).join(self.prefix() + name)
+    }
 
-        let seen::Checkpoint { offset, mark, .. } = seen.checkpoint;
-        let mut end = None;
-        if offset > 0 && log.mark(offset).about(&path)? == mark {
-            end = Some(log.replay(offset, &mut |key, index| seen.insert(key, index)).about(&path)?);
-            wanted.map(|(key, index)| seen.contains(key, index)).transpose()?;
-        }
-        let mut end = match end {
-            Some(end) if !seen.has_lost_bits()? => end,
-            _ => {
-                seen.start_again()?;
-                let mut insert =
-                    |key, index| seen.make_room().and_then(|()| seen.insert(key, index));
-                log.replay(0, &mut insert).about(&path)?
+    /// The names of all its entries there.
+    pub fn names(&self, folder: &Path) -> Result<Vec<String>, Error> {
+        let files = match folder.join(KEYS).read_dir() {
+            // A journal that cannot be reached cannot let anything sign either.
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | PermissionDenied) => {
+                return Ok(Vec::new());
             }
+            other => other.and_then(Iterator::collect::<Result<Vec<_>, _>>).about(folder)?,
         };
+        let prefix = self.prefix();
+        let name = |file: std::fs::DirEntry| {
+            Some(file.file_name().to_str()?.strip_prefix(&prefix)?.into())
+        };
+        Ok(files.into_iter().filter_map(name).collect())
+    }
 
-        let behind = end != seen.checkpoint.offset;
-        if let Some((key, index)) = wanted {
-            if seen.contains(key, index)? {
-                return Err(Error::Repeated { index });
-            }
-            seen.insert(key, index)?;
-        }
-        if let Some(entry) = entry {
-            end = log.append(entry).about(&path)?;
-        }
-        seen.save(end, log.mark(end).about(&path)?, behind)
+    pub fn open(
+        &self,
+        folder: &Path,
+        name: &str,
+        write: bool,
+    ) -> Result<Option<RecordFile>, Error> {
+        self.0.clone().open(&self.entry(folder, name), write)
+    }
+
+    /// Adds an entry, unless there is one of that name.
+    pub fn create(&self, folder: &Path, name: &str, record: &Record) -> Result<Unfinished, Error> {
+        self.0.draft(&self.entry(folder, name), record)?.create()
     }
 }

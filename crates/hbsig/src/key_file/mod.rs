@@ -6,18 +6,19 @@ mod passphrase;
 
 use std::path::{Path, PathBuf};
 
-use hbs_core::internal::{from_system, with_seed};
-
 use self::new_files::{Failure, NewFiles, state_of};
 use crate::cache::CacheFile;
 use crate::disk::{self, Draft, Role, Unfinished, with_suffix};
 use crate::error::{About, Error};
+use crate::fingerprint::Fingerprint;
 use crate::format::{self, Opened, SecretRecord};
-use crate::scheme::{AnyStore, Files, Next};
+use crate::journal;
+use crate::scheme::{Files, Next};
 use crate::secret::SecretKey;
 use crate::set::Set;
 use crate::settings::Settings;
-use crate::signer::Signer;
+use crate::signer::{Counting, Signer};
+use crate::store::hazmat::MemoryStore;
 use crate::store::{FileStore, Store, Unused, Usage};
 
 /// A secret key with the files beside it.
@@ -35,21 +36,36 @@ pub struct KeyFile {
 impl KeyFile {
     /// Makes a new key, and writes `<stem>.key`, `<stem>.pub` and what else the set needs.
     pub fn generate(set: &Set, stem: impl AsRef<Path>, settings: &Settings) -> Result<Self, Error> {
-        with_seed(set.seed_bytes(), from_system, |seed| {
-            Ok(Self::from_seed(set, seed, stem, settings))
-        })?
+        Self::make(set, None, stem.as_ref(), settings).map(kept)
     }
 
-    /// As `generate`, with the warning of [`SecretKey::from_seed`].
+    /// As `generate`. A stateful key signs only after a [claim](Self::claim), and a seed that a
+    /// journal knows under another set is refused.
     pub fn from_seed(
         set: &Set,
         seed: &[u8],
         stem: impl AsRef<Path>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        // A tall tree takes minutes, so the names are tried first.
-        let files = NewFiles::start(stem.as_ref())?;
-        Self::write(files, SecretKey::from_seed(set, seed, settings)?).map(kept)
+        Self::make(set, Some(seed), stem.as_ref(), settings).map(kept)
+    }
+
+    fn make(
+        set: &Set,
+        seed: Option<&[u8]>,
+        stem: &Path,
+        settings: &Settings,
+    ) -> Result<(Self, Vec<Unfinished>), Error> {
+        // A tall tree takes minutes, so the names and the journal are tried first.
+        let files = NewFiles::start(stem)?;
+        if set.is_stateful() && seed.is_none() {
+            journal::make(settings.for_file().journal.as_deref())?;
+        }
+        let key = match seed {
+            Some(seed) => SecretKey::from_seed(set, seed, settings)?,
+            None => SecretKey::generate(set, settings)?,
+        };
+        Self::write(files, key)
     }
 
     /// Writes the files of a stateless key, or of a stateful one that was just made.
@@ -66,17 +82,17 @@ impl KeyFile {
         stem: &Path,
         settings: &Settings,
     ) -> Result<(), Error> {
-        let files = NewFiles::start(stem)?;
-        let key = match seed {
-            Some(seed) => SecretKey::from_seed(set, seed, settings)?,
-            None => SecretKey::generate(set, settings)?,
-        };
-        let (file, mut named) = Self::write(files, key)?;
+        let (mut file, mut named) = Self::make(set, seed, stem, settings)?;
         let later = [with_suffix(&file.path, ".cache"), file.chain_path()];
         named.extend(
             later.into_iter().filter(|path| disk::check_free(path).is_ok()).map(Unfinished::expect),
         );
-        file.into_signer()?;
+        // This signer only builds, so it needs no claim and no log.
+        file.key.settings.journal = None;
+        match set.is_stateful() {
+            true => file.signer(Counting::Other(Box::new(MemoryStore::new(0..0))), Next::At(0))?,
+            false => file.signer(Counting::None, Next::Unknown)?,
+        };
         Unfinished::keep_all(named);
         Ok(())
     }
@@ -84,7 +100,7 @@ impl KeyFile {
     fn write(files: NewFiles, mut key: SecretKey) -> Result<(Self, Vec<Unfinished>), Error> {
         let unused = key.set.is_stateful().then(|| key.take_indices()).transpose()?;
         let path = files.path.clone();
-        key.share = files.share;
+        (key.share, key.settings) = (files.share, key.settings.for_file());
         let named = files.write(&key)?.finish(unused).map_err(|failure| match failure {
             Failure::Undone(cause) | Failure::Unsynced(cause, ..) => cause,
         })?;
@@ -106,7 +122,7 @@ impl KeyFile {
             let is_file = opened.file.metadata()?.is_file();
             let real = opened.path.canonicalize().ok().filter(|_| is_file);
             let cache = real.as_ref().map(|path| cache_of(path, &record.set, &record.bytes));
-            let key = SecretKey::from_record(&record, cache.as_ref(), settings)?;
+            let key = SecretKey::from_record(&record, cache.as_ref(), &settings.for_file())?;
             let (is_piped, path) = (real.is_none(), real.unwrap_or_else(|| opened.path.clone()));
             Ok::<_, Error>(Self { path, is_piped, key })
         };
@@ -133,12 +149,28 @@ impl KeyFile {
         Ok((state_of(&self.path, &self.key, self.key.share), store_id))
     }
 
+    /// `state`, for a call that may pair it with a journal of version 1.
+    fn state_to_change(&self) -> Result<(FileStore, Vec<u8>), Error> {
+        let (mut state, store_id) = self.state()?;
+        let is_named = self.key.settings.journal.is_some();
+        state.facts = self.key.facts(is_named.then(|| self.fingerprint()).transpose()?);
+        Ok((state, store_id))
+    }
+
+    fn fingerprint(&self) -> Result<Fingerprint, Error> {
+        self.key.cached_fingerprint(Some(&self.cache()).filter(|_| !self.is_piped))
+    }
+
+    fn cache(&self) -> CacheFile {
+        cache_of(&self.path, &self.key.set, self.key.as_bytes())
+    }
+
     fn divisible_state(&self) -> Result<(FileStore, Vec<u8>), Error> {
         // Its last counts belong to an epoch that billions of links would have to reach.
         if self.key.is_extendable() {
             return Err(Error::refused("an extendable key cannot be split")).about(&self.path);
         }
-        self.state()
+        self.state_to_change()
     }
 
     fn chain_path(&self) -> PathBuf {
@@ -161,6 +193,43 @@ impl KeyFile {
         self.key.set.is_stateful().then(read).transpose()
     }
 
+    /// The folder of the journal that the state of a stateful key names.
+    pub fn journal(&self) -> Result<PathBuf, Error> {
+        let (state, store_id) = self.state()?;
+        state.journal_folder(&store_id)
+    }
+
+    /// Lets a stateful key sign here, from the index `from` or a later one, and gives its usage.
+    ///
+    /// A key needs this if it has come from another machine or from a given seed, or if its state
+    /// and its journal disagree. **`from` must be past every index that any copy of the key has
+    /// used elsewhere.** The key never goes below what its state or a journal here knows, nor into
+    /// indices that they know to be split off or deposited. Other copies here are refused from now on.
+    pub fn claim(&self, from: u64) -> Result<Usage, Error> {
+        let (mut state, store_id) = self.state()?;
+        state.facts = self.key.facts(Some(self.fingerprint()?));
+        state.claim(&store_id, from)
+    }
+
+    /// As [`PostgresStore::claim`](crate::store::PostgresStore::claim), but also past all that the
+    /// named journal has seen.
+    #[cfg(feature = "postgres")]
+    pub fn claim_in(
+        &self,
+        store: &mut crate::store::PostgresStore,
+        from: u64,
+    ) -> Result<u64, Error> {
+        let store_id = self.key.store_id().about(&self.path)?;
+        let witness = match self.key.settings.journal.clone() {
+            Some(folder) => self
+                .key
+                .facts(Some(self.fingerprint()?))
+                .map(|facts| crate::store::Witness::new(folder, facts)),
+            None => None,
+        };
+        store.claim_past(&store_id, from, witness.transpose()?.as_ref())
+    }
+
     /// Takes the last `count` unused indices out of the state, durably, for another store.
     pub fn take_indices(&self, count: u64) -> Result<Unused, Error> {
         let (state, store_id) = self.divisible_state()?;
@@ -177,7 +246,7 @@ impl KeyFile {
         state.last_unused(&store_id, count)?;
         let cache = with_suffix(&files.path, ".cache");
         let files = files.write(&self.key)?;
-        files.try_state(&store_id)?;
+        files.try_state()?;
         disk::uninterrupted(|| match files.finish(Some(state.split_off(&store_id, count)?)) {
             Ok(named) => {
                 Unfinished::keep_all(named);
@@ -214,12 +283,13 @@ impl KeyFile {
     /// The signer. It loads the key's cache, or builds and saves it. A stateful key counts in its
     /// state file.
     pub fn into_signer(self) -> Result<Signer, Error> {
-        let Some(usage) = self.usage()? else { return self.signer(None, Next::Unknown) };
-        let store = Box::new(self.state()?.0);
-        self.signer(
-            Some(store),
-            if usage.remaining > 0 { Next::At(usage.next) } else { Next::Spent },
-        )
+        if !self.key.set.is_stateful() {
+            return self.signer(Counting::None, Next::Unknown);
+        }
+        let (state, store_id) = self.state_to_change()?;
+        let (usage, named) = state.check(&store_id)?;
+        let next = if usage.remaining > 0 { Next::At(usage.next) } else { Next::Spent };
+        self.signer(Counting::File(state.into(), named), next)
     }
 
     /// The signer of a stateful key that counts in another store than its state file, which need
@@ -229,13 +299,12 @@ impl KeyFile {
             return Err(Error::refused("an extendable key counts in its state file"))
                 .about(&self.path);
         }
-        self.signer(Some(Box::new(store)), Next::Unknown)
+        self.signer(Counting::Other(Box::new(store)), Next::Unknown)
     }
 
-    fn signer(self, store: Option<AnyStore>, next: Next) -> Result<Signer, Error> {
-        let cache = cache_of(&self.path, &self.key.set, self.key.as_bytes());
-        let files = Files { cache, chain: self.chain_path(), next };
-        Signer::new(self.key, store, (!self.is_piped).then_some(files)).about(&self.path)
+    fn signer(self, counting: Counting, next: Next) -> Result<Signer, Error> {
+        let files = Files { cache: self.cache(), chain: self.chain_path(), next };
+        Signer::new(self.key, counting, (!self.is_piped).then_some(files)).about(&self.path)
     }
 }
 
@@ -245,7 +314,7 @@ fn cache_of(path: &Path, set: &Set, secret_key: &[u8]) -> CacheFile {
 
 fn kept((file, named): (KeyFile, Vec<Unfinished>)) -> KeyFile {
     Unfinished::keep_all(named);
-    file.key.inner.save_cache(&cache_of(&file.path, &file.key.set, file.key.as_bytes()));
+    file.key.inner.save_cache(&file.cache());
     file
 }
 

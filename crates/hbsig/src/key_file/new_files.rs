@@ -1,6 +1,5 @@
 //! The files of a new key or share, which appear all together or not at all.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hbs_core::internal::from_system;
@@ -9,13 +8,16 @@ use zeroize::Zeroizing;
 use crate::disk::{Draft, Role, Unfinished, check_free, with_suffix};
 use crate::error::Error;
 use crate::format::Share;
+use crate::record;
 use crate::secret::SecretKey;
 use crate::store::{FileStore, Unused};
 
 /// The state beside the key file at `path`. The key and its share authenticate it.
 pub(super) fn state_of(path: &Path, key: &SecretKey, share: Share) -> FileStore {
     let secret = Zeroizing::new([key.as_bytes(), &share].concat());
-    FileStore::open(with_suffix(path, ".state"), &secret)
+    let mut state = FileStore::open(with_suffix(path, ".state"), &secret);
+    state.facts = key.facts(None);
+    key.settings.journal.iter().fold(state, FileStore::journal)
 }
 
 /// The files under temporary names.
@@ -41,34 +43,33 @@ impl NewFiles {
 
     /// Writes both halves of `key`, and names the public one. Of two who race for a stem, only one
     /// gets past this.
-    pub fn write(mut self, key: &SecretKey) -> Result<Claimed, Error> {
+    pub fn write(mut self, key: &SecretKey) -> Result<Written, Error> {
         key.write_public(&mut |piece| self.public.write(piece))?;
         self.secret.write(key.pem_of_share(self.share)?.as_bytes())?;
         self.secret.sync()?;
         let state = state_of(&self.path, key, self.share);
-        Ok(Claimed { secret: self.secret, state, named: vec![self.public.create()?] })
+        Ok(Written { secret: self.secret, state, named: vec![self.public.create()?] })
     }
 }
 
 /// The files once the stem is theirs.
-pub(super) struct Claimed {
+pub(super) struct Written {
     secret: Draft,
     state: FileStore,
     named: Vec<Unfinished>,
 }
 
-impl Claimed {
-    /// Fails where the disk has no room for a state. Its numbers are of an empty range, so that
-    /// nothing on disk has indices that their source has too.
-    pub fn try_state(&self, store_id: &[u8]) -> Result<(), Error> {
-        self.state.draft(store_id, Range::default())?.sync()
+impl Written {
+    /// Fails where the disk has no room for a state.
+    pub fn try_state(&self) -> Result<(), Error> {
+        Draft::with(self.named[0].path(), Role::Secret, &[0; record::FILE_BYTES])?.sync()
     }
 
     /// Names the state, and last the secret key, so that it never exists without the rest. The
     /// files are removed again unless the caller keeps them.
     pub fn finish(mut self, unused: Option<Unused>) -> Result<Vec<Unfinished>, Failure> {
         let mut secret = None;
-        let state = |unused: &Unused| self.state.draft(unused.store_id(), unused.range())?.create();
+        let state = |unused| self.state.draft(unused, &mut self.named)?.create();
         let named = unused.as_ref().map(state).transpose().and_then(|state| {
             self.named.extend(state);
             self.secret.create_into(&mut secret)

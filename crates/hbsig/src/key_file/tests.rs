@@ -5,8 +5,8 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::Options;
-use crate::disk::faults::at_every_step;
+use crate::disk::faults::{Fault, at_every_step, with_fault};
+use crate::{ErrorKind, Options};
 
 fn generate(stem: &Path) -> Result<KeyFile, Error> {
     KeyFile::generate(&"XMSSMT-SHA2_20/4_192".parse()?, stem, &Settings::new())
@@ -17,7 +17,11 @@ fn open(stem: &Path) -> Result<KeyFile, Error> {
 }
 
 fn sign(stem: &Path) -> Result<u64, Error> {
-    let key = open(stem)?;
+    sign_with(stem, &Settings::new())
+}
+
+fn sign_with(stem: &Path, settings: &Settings) -> Result<u64, Error> {
+    let key = KeyFile::open(with_suffix(stem, ".key"), settings)?;
     let public = key.secret_key().public_key()?;
     let signature = key.into_signer()?.sign(b"m", &Options::new())?;
     public.verify(b"m", &signature, &Options::new()).unwrap();
@@ -38,6 +42,7 @@ fn stems(folder: &Path) -> impl Fn() -> PathBuf {
 fn keygen_leaves_a_whole_key_or_none() {
     let folder = tempfile::tempdir().unwrap();
     let next = stems(folder.path());
+    journal::make(None).unwrap();
     let attempt = || {
         let stem = next();
         (generate(&stem).is_ok(), stem)
@@ -49,7 +54,7 @@ fn keygen_leaves_a_whole_key_or_none() {
         assert!(done || [".pub", ".key.state"].iter().all(|end| !with_suffix(&stem, end).exists()));
         assert!(no_drafts(folder.path()));
     });
-    assert_eq!(steps, 19, "three files of six steps, and an early sync of the secret key");
+    assert_eq!(steps, 25, "four files of six steps, and an early sync of the secret key");
 }
 
 #[test]
@@ -67,7 +72,10 @@ fn signing_never_repeats_an_index() {
         assert!(outcome.into_iter().chain([sign(&stem).unwrap()]).all(|index| seen.insert(index)));
         assert!(no_drafts(folder.path()));
     });
-    assert_eq!(failures, 8, "two writes and two syncs, each in two ways; the cache fails nothing");
+    assert_eq!(
+        failures, 10,
+        "three writes and two syncs, each in two ways; the cache fails nothing"
+    );
 }
 
 #[test]
@@ -104,29 +112,64 @@ fn a_split_never_shares_an_index_and_loses_none() {
     assert!(moved.len() >= 10 && undone >= 40 && sign(&source).unwrap() == 0);
 }
 
+/// The first signature with a named journal also moves the key there.
 #[test]
-fn a_journal_has_every_signature_that_left() {
+fn a_kill_at_any_write_is_no_rollback_and_a_rollback_after_it_repeats_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (stem, journal) = (folder.path().join("a"), folder.path().join("journal"));
-    generate(&stem).unwrap();
-    let path = |end| with_suffix(&stem, end);
-    let sign = || {
-        let key = KeyFile::open(path(".key"), &Settings::new().journal(&journal))?;
-        key.into_signer()?.sign(b"m", &Options::new())
-    };
-    let mut refusals = 0;
-    let attempt = || (std::fs::read(path(".key.state")).unwrap(), sign());
-    at_every_step(attempt, |(before, outcome)| {
-        let after = std::fs::read(path(".key.state")).unwrap();
-        if outcome.is_ok() {
-            std::fs::write(path(".key.state"), before).unwrap();
-            assert!(matches!(sign(), Err(Error::Repeated { .. })));
-            std::fs::write(path(".key.state"), after).unwrap();
-            refusals += 1;
+    let next = stems(folder.path());
+    for (moves, goes_on_named) in [(false, false), (true, false), (true, true)] {
+        for steps in 0.. {
+            let stem = next();
+            let (state, named) = (
+                with_suffix(&stem, ".key.state"),
+                Settings::new().journal(with_suffix(&stem, ".journal")),
+            );
+            let [first, later] = [moves, goes_on_named]
+                .map(|names| if names { named.clone() } else { Settings::new() });
+            generate(&stem).unwrap();
+            let mut seen = BTreeSet::from([sign(&stem).unwrap()]);
+            let before = std::fs::read(&state).unwrap();
+            let (outcome, was_killed) =
+                with_fault(steps, Fault::Killed, || sign_with(&stem, &first));
+            let during = std::fs::read(&state).unwrap();
+            assert!(
+                outcome
+                    .into_iter()
+                    .chain([sign_with(&stem, &later).unwrap()])
+                    .all(|index| seen.insert(index))
+            );
+            for old in [before, during] {
+                std::fs::write(&state, old).unwrap();
+                assert_eq!(sign_with(&stem, &later).unwrap_err().kind(), ErrorKind::RolledBack);
+                open(&stem).unwrap().claim(0).unwrap();
+                assert!(seen.insert(sign(&stem).unwrap()));
+            }
+            if !was_killed {
+                assert!(steps >= if moves { 20 } else { 5 });
+                break;
+            }
         }
-        sign().unwrap();
-    });
-    assert!(refusals > 0);
+    }
+}
+
+#[test]
+fn a_kill_while_a_state_of_version_1_is_paired_loses_nothing() {
+    let (folder, samples) = (tempfile::tempdir().unwrap(), Path::new("tests/samples"));
+    for steps in 0.. {
+        let stem = folder.path().join(steps.to_string());
+        for end in [".key", ".key.state", ".key.cache"] {
+            std::fs::copy(samples.join(format!("xmss{end}")), with_suffix(&stem, end)).unwrap();
+        }
+        // Every copy of the sample has one seed, so each is given another's name in the journal.
+        let (mut state, store_id) = open(&stem).unwrap().state().unwrap();
+        let seed = journal::SeedId::new(&[stem.as_os_str().as_encoded_bytes()]);
+        state.facts.iter_mut().for_each(|facts| facts.seed = seed.clone());
+        let (_, was_killed) = with_fault(steps, Fault::Killed, || state.check(&store_id));
+        assert_eq!(state.reserve(&store_id, 1).unwrap(), 2..3);
+        if !was_killed {
+            return assert!(steps >= 10);
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(super) use hbs_core::internal::OneTime;
 use hbs_core::internal::{Counter, Verifier};
 use hbs_core::state::Store;
 use hbs_core::{Compute, Message, Options};
@@ -13,6 +14,7 @@ use crate::cache::CacheFile;
 use crate::description::Description;
 use crate::error::Error;
 use crate::fingerprint::Sink;
+use crate::journal::SeedId;
 use crate::settings::Settings;
 
 /// A parameter set as a value.
@@ -52,6 +54,10 @@ pub(crate) trait Algorithm: Send + Sync + RefUnwindSafe {
     fn index_of(&self, _signature: &[u8]) -> Option<u64> {
         None
     }
+
+    /// Shows `visit` the name of each one-time key that a signature of the right length uses, and
+    /// what that key wrote.
+    fn one_time_signatures(&self, _public_key: &[u8], _signature: &[u8], _visit: OneTime<'_>) {}
 }
 
 /// A secret key as it was stored.
@@ -105,6 +111,7 @@ pub(crate) struct Indices {
     pub store_id: Vec<u8>,
     /// They are those below this.
     pub count: u64,
+    pub seed: SeedId,
 }
 
 pub(crate) type AnyStore = Box<dyn Store + Send>;

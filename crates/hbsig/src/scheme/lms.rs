@@ -9,7 +9,7 @@ use hbs_core::internal::{
 #[cfg(feature = "lms")]
 use hbs_standard::lms::FAMILIES;
 
-use super::interface::{Algorithm, Public, Secret, Stored};
+use super::interface::{Algorithm, OneTime, Public, Secret, Stored};
 use super::root::Root;
 use super::stateful;
 use crate::description::{BARE_KEY_PREFIX, Description, Sizes};
@@ -144,6 +144,10 @@ impl Algorithm for Lms {
             true => len == self.scheme.signature_bytes(),
             false => self.scheme.is_possible_length(len),
         }
+    }
+
+    fn one_time_signatures(&self, public_key: &[u8], signature: &[u8], visit: OneTime<'_>) {
+        _ = self.scheme.one_time_signatures(public_key, signature, visit);
     }
 
     fn index_of(&self, signature: &[u8]) -> Option<u64> {

@@ -17,7 +17,9 @@ use std::sync::Arc;
 
 use hbs_core::internal::Row;
 pub use interface::Misfit;
-pub(crate) use interface::{Algorithm, AnyStore, Files, Next, Public, Secret, Signing, Stored};
+pub(crate) use interface::{
+    Algorithm, AnyStore, Files, Indices, Next, Public, Secret, Signing, Stored,
+};
 
 pub(crate) use self::lms::{of_key, of_signature};
 use crate::error::Error;

@@ -6,6 +6,7 @@ use hbs_core::{Message, Options};
 use super::interface::{AnyStore, Files, Indices, Next, Secret, Signed, Signing, Stored};
 use crate::cache::{CacheFile, USUAL_LIMIT};
 use crate::error::Error;
+use crate::journal::SeedId;
 use crate::settings::Settings;
 
 pub(super) fn generate(
@@ -37,7 +38,11 @@ impl Secret for Key {
     }
 
     fn indices(&self) -> Option<Indices> {
-        Some(Indices { store_id: self.0.public_key(), count: self.0.scheme().capacity() })
+        // SK_PRF of XMSS is left out, since no one-time key depends on it.
+        let (scheme, bytes) = (self.0.scheme(), self.0.as_bytes());
+        let public = &bytes[scheme.secret_bytes()..scheme.seed_bytes()];
+        let seed = SeedId::new(&[&bytes[..scheme.n()], public]);
+        Some(Indices { store_id: self.0.public_key(), count: scheme.capacity(), seed })
     }
 
     fn into_signer(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hbs_core::internal::{Named, Stateful, XmssScheme as Scheme};
 
-use super::interface::{Algorithm, Public, Secret, Stored};
+use super::interface::{Algorithm, OneTime, Public, Secret, Stored};
 use super::root::Root;
 use super::stateful;
 use crate::description::{Description, Sizes};
@@ -58,6 +58,10 @@ impl Algorithm for Xmss {
 
     fn public(&self, bytes: Vec<u8>) -> Result<Arc<dyn Public>, Error> {
         Ok(Arc::new(Root { scheme: *self.scheme, bytes }))
+    }
+
+    fn one_time_signatures(&self, public_key: &[u8], signature: &[u8], visit: OneTime<'_>) {
+        self.scheme.one_time_signatures(public_key, signature, visit);
     }
 
     fn index_of(&self, signature: &[u8]) -> Option<u64> {

@@ -1,22 +1,24 @@
 //! Signing with a key of any set.
 
 mod batch;
+mod logged;
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use hbs_core::internal::Counter;
 use hbs_core::{Compute, Message, Options, PreHash};
 
-use crate::cache::CacheFile;
-use crate::error::{Error, ErrorKind};
+use self::logged::Logged;
+use crate::error::Error;
 use crate::fingerprint::Fingerprint;
-use crate::journal::{Entry, Journal};
+use crate::journal::{self, Log};
 use crate::prehash::as_key_demands;
 use crate::public::PublicKey;
 use crate::scheme::{AnyStore, Files, Signing};
 use crate::secret::SecretKey;
 use crate::set::Set;
-use crate::store::Store;
+use crate::store::{FileStore, Store, Watched, Witness};
 
 /// A key that is ready to sign. Threads can share one.
 ///
@@ -30,7 +32,10 @@ pub struct Signer {
     /// Whether the messages of a batch may be signed side by side.
     batch_compute: Compute,
     public: PublicSource,
-    journal: Option<(Journal, Fingerprint)>,
+    /// The folder of its journal.
+    journal: Option<PathBuf>,
+    /// What the log calls the key, if the journal is a named one.
+    logged_as: Option<Fingerprint>,
 }
 
 /// A table is not kept, since it may not fit in memory. A second copy of the key can build it.
@@ -42,34 +47,54 @@ enum PublicSource {
 impl SecretKey {
     /// The signer of a stateless key.
     pub fn into_signer(self) -> Result<Signer, Error> {
-        Signer::new(self, None, None)
+        Signer::new(self, Counting::None, None)
     }
 
     /// The signer of a stateful key, with the store that holds its unused indices.
     pub fn into_signer_with(self, store: impl Store + Send + 'static) -> Result<Signer, Error> {
-        Signer::new(self, Some(Box::new(store)), None)
+        Signer::new(self, Counting::Other(Box::new(store)), None)
     }
+}
+
+/// Where a signer gets its indices.
+pub(crate) enum Counting {
+    None,
+    /// A state file, and the named journal that it is paired with.
+    File(Box<FileStore>, Option<PathBuf>),
+    Other(AnyStore),
 }
 
 impl Signer {
     pub(crate) fn new(
         key: SecretKey,
-        store: Option<AnyStore>,
+        counting: Counting,
         files: Option<Files>,
     ) -> Result<Self, Error> {
         let set = key.set.clone();
-        match (set.is_stateful(), &store) {
-            (true, None) => {
+        let named = match (set.is_stateful(), &counting) {
+            (true, Counting::File(_, named)) => named.clone(),
+            (true, Counting::None) => {
                 return Err(Error::refused(format!("{set} is stateful, and needs a store")));
             }
-            (false, Some(_)) => return Err(Error::refused(format!("{set} has no state to store"))),
-            _ => {}
-        }
-        let journal = match key.settings.journal.as_deref().map(Journal::open).transpose()? {
-            Some(journal) => {
-                Some((journal, fingerprint(&key, files.as_ref().map(|files| &files.cache))?))
+            (true, _) | (false, Counting::None) => {
+                let named = key.settings.journal.as_deref();
+                named.map_or(Ok(None), |named| journal::make(Some(named)))?
             }
-            None => None,
+            (false, _) => return Err(Error::refused(format!("{set} has no state to store"))),
+        };
+        // A log that will not do is refused now, before an index is spent.
+        named.as_deref().map(Log::lock).transpose()?;
+        let cache = files.as_ref().map(|files| &files.cache);
+        let logged_as = named.as_ref().map(|_| key.cached_fingerprint(cache)).transpose()?;
+        let (store, journal): (Option<AnyStore>, _) = match counting {
+            Counting::None => (None, named),
+            Counting::File(store, _) => (Some(store), Some(journal::folder(named.as_deref())?)),
+            Counting::Other(store) => match named.clone().zip(key.facts(logged_as)) {
+                Some((folder, facts)) => {
+                    (Some(Box::new(Watched(store, Witness::new(folder, facts)?))), named)
+                }
+                None => (Some(store), None),
+            },
         };
         let public = match set.has_table() {
             true => PublicSource::Table(
@@ -83,12 +108,26 @@ impl Signer {
         let compute = key.settings.chosen_compute();
         let batch_compute = if key.is_extendable() { compute.one_thread() } else { compute };
         let inner = key.inner.into_signer(store, files, &key.settings)?;
-        Ok(Self { set, inner, prehash: key.prehash, buffer_bytes, batch_compute, public, journal })
+        Ok(Self {
+            set,
+            inner,
+            prehash: key.prehash,
+            buffer_bytes,
+            batch_compute,
+            public,
+            journal,
+            logged_as,
+        })
     }
 
     /// The set.
     pub fn set(&self) -> &Set {
         &self.set
+    }
+
+    /// The folder of its journal, if it has one.
+    pub fn journal(&self) -> Option<&Path> {
+        self.journal.as_deref()
     }
 
     /// The public key. The table of an HBSS set is built anew, in memory.
@@ -193,29 +232,16 @@ impl Signer {
         options: &Options<'_>,
         buffer: &mut [u8],
     ) -> Result<usize, Error> {
-        let signed = as_key_demands(self.prehash, message, options, |message, options| {
-            self.inner.sign(message, options, buffer)
-        })?;
-        if let Some((journal, key)) = &self.journal
-            && let Err(error) = journal.record(&Entry { key: *key, index: signed.index, file })
-        {
-            zeroize::Zeroize::zeroize(buffer);
-            if error.kind() == ErrorKind::RolledBack {
-                self.with_counter(Counter::retire)?;
-            }
-            return Err(error);
-        }
-        Ok(signed.len)
-    }
-}
-
-/// The fingerprint of a table takes as long as making the key. Such a key has no other use for its
-/// cache, so it is kept there.
-fn fingerprint(key: &SecretKey, cache: Option<&CacheFile>) -> Result<Fingerprint, Error> {
-    let Some(cache) = cache.filter(|_| key.set.has_table()) else { return key.fingerprint() };
-    match cache.load(32).and_then(|bytes| bytes.try_into().ok()) {
-        Some(bytes) => Ok(Fingerprint(bytes)),
-        None => key.fingerprint().inspect(|found| drop(cache.save(&[found.as_bytes()]))),
+        as_key_demands(self.prehash, message, options, |message, options| {
+            let Some((folder, key)) = self.journal.as_ref().zip(self.logged_as) else {
+                return Ok(self.inner.sign(message, options, buffer)?.len);
+            };
+            let mut message = Logged::new(message, options.prehash());
+            let signed = self.inner.sign(&mut message, options, buffer)?;
+            let line = message.line(signed.index, file);
+            let logged = Log::lock(folder).and_then(|log| log.append(key, line));
+            logged.map(|()| signed.len).inspect_err(|_| zeroize::Zeroize::zeroize(buffer))
+        })
     }
 }
 

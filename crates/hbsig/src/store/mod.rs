@@ -1,25 +1,27 @@
 //! Where stateful keys keep their unused indices.
 //!
 //! An index that signs twice lets others forge. These stores survive crashes, power cuts and other
-//! processes that sign at the same time. **No store survives going back in time:** a restored
-//! backup or snapshot, a copied state file, or fail-over to a replica that lags. A
-//! [journal](crate::Settings::journal) that is kept elsewhere catches those. To have a spare, move
-//! indices to it with [`KeyFile::split`](crate::KeyFile::split).
+//! processes that sign at the same time. They also notice a restored backup, a copy or a promoted
+//! replica, and then give no index until the key is [claimed](crate::KeyFile::claim). To have a
+//! spare, move indices to it with [`KeyFile::split`](crate::KeyFile::split).
 
-pub(crate) mod file;
+mod file;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod unused;
+mod watched;
 
 pub use file::{FileStore, Usage};
 pub use hbs_core::state::Store;
 pub(crate) use unused::Origin;
 pub use unused::Unused;
+pub(crate) use {
+    file::KeyFacts,
+    watched::{Watched, Witness},
+};
 
 #[cfg(feature = "postgres")]
 pub use self::postgres::PostgresStore;
-#[cfg(feature = "postgres")]
-pub use ::postgres as client;
 
 /// Calls that make it easy to use an index twice.
 pub mod hazmat {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::PathBuf;
 
 use crate::error::Error;
 
@@ -10,9 +11,9 @@ pub(crate) trait Origin: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Takes back indices that have reached no other store, and says whether it could.
     fn put_back(&self, public_key: &[u8], range: Range<u64>) -> bool;
 
-    /// Refuses from now on, because it gave out indices that it had given out before.
+    /// Refuses until it is claimed, because it still holds indices that it has `given` out before.
     #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
-    fn retire(&self, public_key: &[u8]);
+    fn retire(&self, public_key: &[u8], given: &[Range<u64>]);
 }
 
 /// Indices of one key that no store holds. It cannot be cloned, and making a store consumes it. If
@@ -23,8 +24,14 @@ pub(crate) trait Origin: Send + Sync + UnwindSafe + RefUnwindSafe {
 #[must_use = "indices that are not put in a store are lost"]
 pub struct Unused {
     pub(super) public_key: Vec<u8>,
-    range: Range<u64>,
+    pub(super) range: Range<u64>,
     pub(super) origin: Option<Box<dyn Origin>>,
+    /// How many splits lie between the new key and these indices.
+    pub(super) splits: u64,
+    /// The named journal of their source.
+    pub(super) journal: Option<PathBuf>,
+    /// Whether they are those of a given seed, which may have signed.
+    pub(crate) needs_claim: bool,
 }
 
 impl Unused {
@@ -33,7 +40,8 @@ impl Unused {
         range: Range<u64>,
         origin: Option<Box<dyn Origin>>,
     ) -> Self {
-        Self { public_key, range: range.start..range.end.max(range.start), origin }
+        let range = range.start..range.end.max(range.start);
+        Self { public_key, range, origin, splits: 0, journal: None, needs_claim: false }
     }
 
     /// The indices.

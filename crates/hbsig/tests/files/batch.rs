@@ -32,17 +32,25 @@ fn a_batch_has_the_bytes_of_single_signatures() {
         let settings =
             Settings::new().limits(Limits::new().allow_insecure()).extendable(extendable);
         let stem = |copy| folder.path(&format!("{}{copy}", name.replace('/', "-")));
-        let [batch, single] = [0, 1].map(|copy| {
-            let key = KeyFile::from_seed(&set, &vec![7; set.seed_bytes()], stem(copy), &settings);
-            key.unwrap().into_signer().unwrap()
-        });
+        // A twin would be refused, so the second signer's files go back to where the first began.
+        let settings = settings.journal(stem("-journal"));
+        let key = KeyFile::generate(&set, stem(""), &settings).unwrap();
+        let files = hbsig::journal_files(&stem("-journal")).chain([stem(".key.state")]);
+        let start =
+            Vec::from_iter(files.filter_map(|path| Some((std::fs::read(&path).ok()?, path))));
+        let batch = key.into_signer().unwrap();
         let messages = messages(40);
-        for (message, signature) in messages.iter().zip(batch.sign_batch(&messages, &options)) {
-            assert!(signature.unwrap() == single.sign(message, &options).unwrap(), "{name}");
-        }
-        assert_eq!(batch.remaining().unwrap(), single.remaining().unwrap());
+        let (signatures, remaining) =
+            (batch.sign_batch(&messages, &options), batch.remaining().unwrap());
         assert!(batch.sign_batch([""; 0], &options).is_empty());
         assert_eq!(batch.finish().unwrap(), 0);
+
+        start.iter().for_each(|(bytes, path)| std::fs::write(path, bytes).unwrap());
+        let single = KeyFile::open(stem(".key"), &settings).unwrap().into_signer().unwrap();
+        for (message, signature) in messages.iter().zip(signatures) {
+            assert!(signature.unwrap() == single.sign(message, &options).unwrap(), "{name}");
+        }
+        assert_eq!(remaining, single.remaining().unwrap());
     }
 }
 
@@ -98,17 +106,16 @@ fn a_message_that_cannot_be_read_fails_alone_and_costs_no_index() {
 fn a_journal_logs_a_batch_and_stops_its_repetition() {
     let (folder, names) = (Fixture::new(), messages(12));
     let settings = Settings::new().journal(folder.path("journal"));
-    // The fixture makes every key from one seed.
-    folder.generate("copy");
-    let sign = |key| {
-        let signer = KeyFile::open(folder.path(key), &settings).unwrap().into_signer().unwrap();
-        signer.sign_batch_named(names.iter().map(|name| (&name[..], name)), &Options::new())
-    };
+    let signer = KeyFile::open(folder.path("a.key"), &settings).unwrap().into_signer().unwrap();
+    let before = std::fs::read(folder.path("a.key.state")).unwrap();
+    let sign =
+        || signer.sign_batch_named(names.iter().map(|name| (&name[..], name)), &Options::new());
     let public = PublicKey::open(folder.path("a.pub")).unwrap();
-    for (name, signature) in names.iter().zip(sign("a.key")) {
+    for (name, signature) in names.iter().zip(sign()) {
         public.verify(name, &signature.unwrap(), &Options::new()).unwrap();
     }
-    assert_eq!(kinds(&sign("copy.key")), [Some(ErrorKind::RolledBack); 12]);
+    std::fs::write(folder.path("a.key.state"), before).unwrap();
+    assert_eq!(kinds(&sign()), [Some(ErrorKind::RolledBack); 12]);
 
     let log = std::fs::read_to_string(folder.path("journal/log.jsonl")).unwrap();
     let lines: Vec<serde_json::Value> = log.lines().map(|line| line.parse().unwrap()).collect();

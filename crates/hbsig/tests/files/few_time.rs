@@ -23,7 +23,7 @@ fn secret(name: &str, settings: &Settings) -> Result<SecretKey, Error> {
 impl Fixture {
     fn of(name: &str, settings: &Settings) -> Self {
         let fixture = Self(tempfile::tempdir().unwrap());
-        KeyFile::create(secret(name, settings).unwrap(), fixture.path("a")).unwrap();
+        KeyFile::generate(&name.parse().unwrap(), fixture.path("a"), settings).unwrap();
         fixture
     }
 
@@ -70,7 +70,7 @@ fn a_large_cache_is_read_in_part_and_no_damage_to_it_changes_a_signature() {
         assert_eq!(key.sign_counting().unwrap().1, 1);
         let path = key.path("a.key.cache");
         let whole = fs::read(&path).unwrap();
-        let in_memory = secret(name, &Settings::new()).unwrap();
+        let in_memory = key.open("a.key").into_secret_key();
         let in_memory = in_memory.into_signer_with(MemoryStore::new(0..1)).unwrap();
         let expected = in_memory.sign(b"m", &Options::new()).unwrap();
         assert!(key.sign_counting().unwrap() == (expected.clone(), 0));

@@ -1,9 +1,10 @@
-//! The journal.
+//! The journal, as the library reaches it. The program's tests go through the ways to fool it.
 
 use std::fs;
 use std::io::Write;
 
-use hbsig::{Error, ErrorKind, KeyFile, Options, Settings};
+use hbsig::store::hazmat::MemoryStore;
+use hbsig::{Error, ErrorKind, KeyFile, Options, PreHash, Settings, Signer};
 use serde_json::Value;
 
 use crate::{Fixture, index};
@@ -11,37 +12,22 @@ use crate::{Fixture, index};
 const LOG: &str = "journal/log.jsonl";
 
 impl Fixture {
-    fn sign_logged(&self, name: &str) -> Result<u64, Error> {
-        let settings = Settings::new().journal(self.path("journal"));
-        let signer = KeyFile::open(self.path(name), &settings)?.into_signer()?;
-        signer.sign_named("a \"name\"\n", b"m", &Options::new()).map(|signature| index(&signature))
+    fn open_logged(&self, name: &str) -> KeyFile {
+        KeyFile::open(self.path(name), &Settings::new().journal(self.path("journal"))).unwrap()
     }
 
-    /// Whether the journal refuses index 0 of the key that every fixture has.
-    fn refuses_a_twin(&self) -> bool {
-        for end in ["key", "key.state", "pub"] {
-            _ = fs::remove_file(self.path(&format!("twin.{end}")));
-        }
-        self.generate("twin");
-        match self.sign_logged("twin.key") {
-            Ok(0) => false,
-            Err(Error::Repeated { index: 0, .. }) => true,
-            other => panic!("{other:?}"),
-        }
+    fn sign_logged(&self, name: &str) -> Result<u64, Error> {
+        sign(&self.open_logged(name).into_signer()?)
     }
 
     fn log(&self) -> Vec<Value> {
         let text = fs::read_to_string(self.path(LOG)).unwrap();
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     }
+}
 
-    fn append_to_log(&self, bytes: &[u8]) {
-        fs::File::options().append(true).open(self.path(LOG)).unwrap().write_all(bytes).unwrap();
-    }
-
-    fn pages(&self) -> Vec<std::path::PathBuf> {
-        self.path("journal/seen").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
-    }
+fn sign(signer: &Signer) -> Result<u64, Error> {
+    signer.sign_named("a \"name\"\n", b"m", &Options::new()).map(|signature| index(&signature))
 }
 
 #[test]
@@ -52,137 +38,121 @@ fn a_line_says_what_was_signed() {
     let line = &key.log()[1];
     assert_eq!((&line["key"], &line["index"]), (&fingerprint.to_string().into(), &1.into()));
     assert_eq!(line["file"], "a \"name\"\n");
+    let digest = hex::encode(hbsig::prehash(PreHash::Sha256, "m").unwrap());
+    assert_eq!((&line["hash"], &line["digest"]), (&"SHA2-256".into(), &digest.as_str().into()));
     humantime::parse_rfc3339(line["time"].as_str().unwrap()).unwrap();
 
-    KeyFile::generate(&"SLH-DSA-SHA2-128f".parse().unwrap(), key.path("s"), &Settings::new())
-        .unwrap();
-    key.sign_logged("s.key").and(key.sign_logged("s.key")).unwrap();
-    assert!(key.log().len() == 4 && key.log()[3]["index"].is_null());
+    let set = "SLH-DSA-SHA2-128f".parse().unwrap();
+    KeyFile::generate(&set, key.path("s"), &Settings::new()).unwrap();
+    let signer = key.open_logged("s.key").into_signer().unwrap();
+    signer.sign(hbsig::Reader::new(std::io::Cursor::new("m")), &Options::new()).unwrap();
+    signer.sign(&[7; 64], &Options::new().prehashed(PreHash::Sha512)).unwrap();
+    let [.., read, prehashed] = &key.log()[..] else { panic!() };
+    assert!(read["index"].is_null() && read["digest"] == digest);
+    assert!(prehashed["hash"] == "SHA2-512" && prehashed["digest"] == "07".repeat(64));
 }
 
 #[test]
-fn a_backup_and_a_twin_are_refused_for_good_and_a_spare_is_not() {
-    let key = Fixture::new();
-    key.open("a.key").split(3, key.path("spare")).unwrap();
-    let backup = fs::read(key.path("a.key.state")).unwrap();
-    let indices = ["spare.key", "a.key", "spare.key"].map(|name| key.sign_logged(name).unwrap());
-    assert_eq!(indices, [(1 << 20) - 3, 0, (1 << 20) - 2]);
-    assert!(key.refuses_a_twin());
-
-    fs::write(key.path("a.key.state"), backup).unwrap();
-    for outcome in [key.sign_logged("a.key"), key.sign_logged("a.key"), key.sign("a.key")] {
-        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::RolledBack);
-    }
-    assert_eq!(key.log().len(), 3);
-    key.sign_logged("spare.key").unwrap();
-}
-
-#[test]
-fn a_refused_signature_is_not_left_in_the_buffer() {
+fn a_torn_line_swallows_no_other_and_the_log_can_be_rotated() {
     let key = Fixture::new();
     key.sign_logged("a.key").unwrap();
-    key.generate("twin");
-    let twin = KeyFile::open(key.path("twin.key"), &Settings::new().journal(key.path("journal")));
-    let signer = twin.unwrap().into_signer().unwrap();
+    fs::File::options()
+        .append(true)
+        .open(key.path(LOG))
+        .unwrap()
+        .write_all(b"{\"key\":\"1f")
+        .unwrap();
+    key.sign("a.key").unwrap();
+    assert_eq!(key.log().len(), 2);
+    fs::remove_file(key.path(LOG)).unwrap();
+    assert_eq!((key.sign("a.key").unwrap(), key.log().len()), (2, 1));
+}
+
+#[test]
+fn a_signature_that_is_not_logged_is_not_left_in_the_buffer() {
+    let key = Fixture::new();
+    let signer = key.open_logged("a.key").into_signer().unwrap();
+    fs::remove_file(key.path(LOG)).and_then(|()| fs::create_dir(key.path(LOG))).unwrap();
     let mut buffer = vec![0; signer.set().signature_bytes()];
     signer.sign_into(b"m", &Options::new(), &mut buffer).unwrap_err();
     assert!(buffer.iter().all(|&byte| byte == 0));
 }
 
 #[test]
-fn the_count_of_an_hbss_key_is_watched_under_any_name_of_its_set() {
+fn a_twin_is_refused_until_it_is_claimed_and_then_the_first_is() {
     let key = Fixture::new();
+    key.open("a.key").split(3, key.path("spare")).unwrap();
+    assert_eq!(
+        ["spare.key", "a.key"].map(|name| key.sign_logged(name).unwrap()),
+        [(1 << 20) - 3, 0]
+    );
+    let twin = key.twin("twin");
+    assert!(twin.usage().unwrap().unwrap().needs_claim);
+    let errors = [
+        key.sign("twin.key").err(),
+        twin.split(1, key.path("b")).err(),
+        twin.take_indices(1).err(),
+    ];
+    assert_eq!(errors.map(|error| error.unwrap().kind()), [ErrorKind::State; 3]);
+
+    let usage = twin.claim(0).unwrap();
+    assert_eq!((usage.next, usage.remaining, usage.needs_claim), (1, (1 << 20) - 4, false));
+    assert_eq!(
+        (key.sign("twin.key").unwrap(), key.log().len()),
+        (1, 3),
+        "it found the named journal"
+    );
+    assert_eq!(key.sign("a.key").unwrap_err().kind(), ErrorKind::RolledBack);
+    key.sign("spare.key").unwrap();
+}
+
+#[test]
+fn the_count_of_an_hbss_key_is_kept_under_any_name_of_its_set() {
     for names in [["HBSS-Multi-SHA256-m10", "HBSS-Multi-SHA256-m10-t2"], ["HBSS-SHA256-m10"; 2]] {
-        let [first, second] = [0, 1].map(|i| {
-            let stem = format!("{}-{i}", names[i]);
+        let (key, sets) = (Fixture::new(), names.map(|name| name.parse().unwrap()));
+        let first = KeyFile::generate(&sets[0], key.path("first"), &Settings::new()).unwrap();
+        key.sign("first.key").unwrap();
+        let again = |stem, settings| {
             KeyFile::from_seed(
-                &names[i].parse().unwrap(),
-                &[1; 96],
-                key.path(&stem),
-                &Settings::new(),
+                &sets[1],
+                &first.secret_key().as_bytes()[..96],
+                key.path(stem),
+                &settings,
             )
-            .unwrap();
-            stem + ".key"
-        });
-        key.sign_logged(&first).and(key.sign_logged(&first)).unwrap();
-        assert!(matches!(key.sign_logged(&second), Err(Error::Repeated { index: 0, .. })));
+        };
+        assert_eq!(again("second", Settings::new()).unwrap().claim(0).unwrap().next, 1);
+        assert_eq!(
+            again("third", Settings::new().extendable(true)).unwrap_err().kind(),
+            ErrorKind::Refused
+        );
     }
-}
-
-#[test]
-fn the_log_alone_or_the_bits_alone_remember() {
-    let key = Fixture::new();
-    key.sign_logged("a.key").unwrap();
-    assert_eq!(key.pages().len(), 2, "a page and the checkpoint");
-    for path in key.pages() {
-        let len = path.metadata().unwrap().len() as usize;
-        for contents in [Some(vec![0; len]), Some(vec![]), None] {
-            contents
-                .map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes))
-                .unwrap();
-            assert!(key.refuses_a_twin(), "{path:?}");
-        }
-    }
-    fs::remove_dir_all(key.path("journal/seen")).unwrap();
-    assert!(key.refuses_a_twin());
-
-    key.sign_logged("a.key").unwrap();
-    fs::remove_file(key.path(LOG)).unwrap();
-    assert!(key.refuses_a_twin());
-    fs::remove_dir_all(key.path("journal")).unwrap();
-    assert!(!key.refuses_a_twin());
-}
-
-#[test]
-fn lines_that_were_read_once_are_not_read_again() {
-    let key = Fixture::new();
-    (0..9).for_each(|_| _ = key.sign_logged("a.key").unwrap());
-    let mut log = fs::read(key.path(LOG)).unwrap();
-    log[0] = b'!';
-    fs::write(key.path(LOG), log).unwrap();
-    assert_eq!(key.sign_logged("a.key").unwrap(), 9);
-
-    // Read from its start, the same log is refused before an index is spent.
-    fs::remove_dir_all(key.path("journal/seen")).unwrap();
-    let error = key.sign_logged("a.key").unwrap_err().to_string();
-    assert!(error.contains("log.jsonl") && error.contains("byte 0"), "{error}");
-    assert_eq!(key.sign("a.key").unwrap(), 10);
-}
-
-#[test]
-fn a_torn_line_is_cut_off_and_a_log_as_editors_save_it_is_read() {
-    let key = Fixture::new();
-    key.sign_logged("a.key").unwrap();
-    let line = fs::read_to_string(key.path(LOG)).unwrap();
-    for torn in [&line.as_bytes()[..40], &[0; 90], &[&[0; 50], &line.as_bytes()[50..]].concat()] {
-        key.append_to_log(torn);
-        key.sign_logged("a.key").unwrap();
-    }
-    assert_eq!(key.log().len(), 4);
-
-    for saved in [format!("\u{feff}\r\n{}\r\n\r\n", line.trim()), line.trim().into()] {
-        fs::remove_dir_all(key.path("journal/seen")).unwrap();
-        fs::write(key.path(LOG), saved).unwrap();
-        assert!(key.refuses_a_twin());
-    }
-    key.sign_logged("a.key").unwrap();
-    assert_eq!(key.log().len(), 2);
-
-    key.append_to_log(b"some other file");
-    key.sign_logged("a.key").unwrap_err();
-    assert!(fs::read(key.path(LOG)).unwrap().ends_with(b"some other file"));
 }
 
 #[test]
 fn of_copies_that_sign_at_once_only_one_gets_an_index() {
+    for names_a_journal in [false, true] {
+        let key = Fixture::new();
+        let stems = ["b", "c", "d", "e", "f", "g"];
+        for (stem, end) in stems.iter().flat_map(|stem| [(stem, "key"), (stem, "key.state")]) {
+            fs::copy(key.path(&format!("a.{end}")), key.path(&format!("{stem}.{end}"))).unwrap();
+        }
+        let sign =
+            |name: &str| if names_a_journal { key.sign_logged(name) } else { key.sign(name) };
+        let signed = std::thread::scope(|scope| {
+            let threads = stems.map(|stem| scope.spawn(move || sign(&format!("{stem}.key"))));
+            threads.into_iter().filter_map(|thread| thread.join().unwrap().ok()).count()
+        });
+        assert_eq!(signed, 1);
+    }
+}
+
+#[test]
+fn a_named_journal_watches_a_store_of_another_kind() {
     let key = Fixture::new();
-    let stems = ["b", "c", "d", "e", "f", "g"];
-    stems.iter().for_each(|stem| key.generate(stem));
-    let signed = std::thread::scope(|scope| {
-        let key = &key;
-        let threads =
-            stems.map(|stem| scope.spawn(move || key.sign_logged(&format!("{stem}.key"))));
-        threads.into_iter().filter_map(|thread| thread.join().unwrap().ok()).count()
-    });
-    assert_eq!((signed, key.log().len()), (1, 1));
+    let with = |range| sign(&key.open_logged("a.key").into_signer_with(MemoryStore::new(range))?);
+    assert_eq!([with(10..99), with(12..99), with(3..9)].map(Result::unwrap), [10, 12, 3]);
+    for start in [10, 11, 12] {
+        assert_eq!(with(start..99).unwrap_err().kind(), ErrorKind::RolledBack);
+    }
+    assert_eq!(with(13..99).unwrap(), 13);
 }

@@ -22,13 +22,16 @@ struct Fixture(tempfile::TempDir);
 impl Fixture {
     fn new() -> Self {
         let fixture = Self(tempfile::tempdir().unwrap());
-        fixture.generate("a");
+        let set = "XMSSMT-SHA2_20/4_192".parse().unwrap();
+        KeyFile::generate(&set, fixture.path("a"), &Settings::new()).unwrap();
         fixture
     }
 
-    fn generate(&self, stem: &str) {
-        let set = "XMSSMT-SHA2_20/4_192".parse().unwrap();
-        KeyFile::from_seed(&set, &[7; 72], self.path(stem), &Settings::new()).unwrap();
+    /// Makes the key `a` again from its seed.
+    fn twin(&self, stem: &str) -> KeyFile {
+        let key = self.open("a.key").into_secret_key();
+        KeyFile::from_seed(key.set(), &key.as_bytes()[..72], self.path(stem), &Settings::new())
+            .unwrap()
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -18,38 +18,49 @@ fn sign(signer: &Signer) -> Result<u64, Error> {
 
 fn assert_refused(key: &Fixture) {
     let file = key.open("a.key");
-    let errors = [key.sign("a.key").err(), file.usage().err(), file.split(1, key.path("b")).err()];
-    assert_eq!(errors.map(|error| error.unwrap().kind()), [ErrorKind::RolledBack; 3]);
+    let errors = [key.sign("a.key").err(), file.split(1, key.path("b")).err()];
+    assert_eq!(errors.map(|error| error.unwrap().kind()), [ErrorKind::RolledBack; 2]);
+    assert!(file.usage().unwrap().unwrap().needs_claim);
 }
 
 #[test]
-fn a_rollback_that_was_noticed_stays_noticed() {
+fn a_running_signer_is_refused_until_the_key_is_claimed() {
     let key = Fixture::new();
     let (signer, old) = (signer(&key, 1), fs::read(key.path("a.key.state")).unwrap());
     assert_eq!([(); 2].map(|()| sign(&signer).unwrap()), [0, 1]);
-    // Putting the old state back a second time only has it marked again.
     for _ in 0..2 {
         fs::write(key.path("a.key.state"), &old).unwrap();
-        for _ in 0..4 {
-            assert!(matches!(sign(&signer), Err(Error::Scheme(SchemeError::RolledBack))));
-        }
+        assert_eq!(sign(&signer).unwrap_err().kind(), ErrorKind::RolledBack);
         assert_refused(&key);
     }
+    key.open("a.key").claim(0).unwrap();
+    assert_eq!(sign(&signer).unwrap(), 2);
 }
 
 #[test]
-fn either_copy_of_a_refused_state_refuses() {
+fn a_signer_that_sees_the_journal_go_back_too_has_the_key_refused_once() {
     let key = Fixture::new();
-    let (signer, path) = (signer(&key, 1), key.path("a.key.state"));
-    let old = fs::read(&path).unwrap();
+    let open =
+        || KeyFile::open(key.path("a.key"), &Settings::new().journal(key.path("j"))).unwrap();
+    let signer = open().into_signer().unwrap();
+    let entry = key.path("j/keys").read_dir().unwrap().next().unwrap().unwrap().path();
+    let old = [entry, key.path("a.key.state")].map(|path| (fs::read(&path).unwrap(), path));
+    assert_eq!([(); 3].map(|()| sign(&signer).unwrap()), [0, 1, 2]);
+    old.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
+    assert!(matches!(sign(&signer), Err(Error::Scheme(SchemeError::RolledBack))));
+    assert_refused(&key);
+    assert_eq!(open().claim(0).unwrap().next, 3);
+    sign(&signer).unwrap_err();
+    assert_eq!(key.sign("a.key").unwrap(), 3);
+}
+
+#[test]
+fn a_reserve_does_not_go_back_below_a_claim() {
+    let key = Fixture::new();
+    let signer = signer(&key, 10);
     sign(&signer).unwrap();
-    fs::write(&path, &old).unwrap();
-    assert_eq!(signer.finish().unwrap_err().kind(), ErrorKind::RolledBack);
-    let refused = fs::read(&path).unwrap();
-    for (first, second) in [(&old, &refused), (&refused, &old)] {
-        fs::write(&path, [&first[..4096], &second[4096..]].concat()).unwrap();
-        assert_refused(&key);
-    }
+    key.open("a.key").claim(10).unwrap();
+    assert_eq!((signer.finish().unwrap(), key.sign("a.key").unwrap()), (9, 10));
 }
 
 #[test]

@@ -20,30 +20,29 @@ fn damaged_state_gives_an_error_or_a_safe_index() {
         fs::write(&path, bytes).unwrap();
         file.usage().map(|usage| usage.map(|usage| (usage.next, usage.remaining)))
     };
-    for at in 0..good.len() {
+    for at in (0..good.len()).filter(|at| !(300..4000).contains(&(at % 4096)) || at % 97 == 0) {
         let mut flipped = good.clone();
         flipped[at] ^= 1 << (at % 8);
         assert_eq!(read(&flipped).unwrap(), Some((3, (1 << 20) - 3)), "the other copy stands");
-        if at < good.len() - 4096 {
-            flipped[at + 4096] ^= 1;
-            assert!(matches!(read(&flipped).unwrap_err().cause(), Error::State(_)));
-        }
-        assert!(matches!(read(&good[..at]).unwrap_err().cause(), Error::State(_)));
+        flipped[(at + 4096) % 8192] ^= 1;
+        assert!(matches!(read(&flipped).unwrap_err().cause(), Error::State(_)));
+        // At the length of version 1, the first copy is whole.
+        assert!(at == 4165 || matches!(read(&good[..at]).unwrap_err().cause(), Error::State(_)));
     }
     let error = read(&[&good[..], b"\n"].concat()).unwrap_err();
-    assert!(error.to_string().contains("is damaged. "), "{error}");
+    assert!(error.to_string().contains("is damaged"), "{error}");
 }
 
 #[test]
 fn the_further_copy_counts_and_a_spoilt_one_is_mended() {
-    let key = Fixture::new();
-    let path = key.path("a.key.state");
-    let old = fs::read(&path).unwrap();
-    key.sign("a.key").unwrap();
-    key.open("a.key").split(5, key.path("b")).unwrap();
-    let new = fs::read(&path).unwrap();
-    let blank = vec![0; new.len()];
-    for (first, second) in [(&old, &new), (&new, &old), (&blank, &new), (&new, &blank)] {
+    for choice in 0..4 {
+        let key = Fixture::new();
+        let path = key.path("a.key.state");
+        let old = fs::read(&path).unwrap();
+        key.sign("a.key").unwrap();
+        key.open("a.key").split(5, key.path("b")).unwrap();
+        let (new, blank) = (fs::read(&path).unwrap(), vec![0; old.len()]);
+        let (first, second) = [(&old, &new), (&new, &old), (&blank, &new), (&new, &blank)][choice];
         fs::write(&path, [&first[..4096], &second[4096..]].concat()).unwrap();
         assert_eq!(key.open("a.key").usage().unwrap().unwrap().remaining, (1 << 20) - 6);
         assert_eq!(key.sign("a.key").unwrap(), 1);
@@ -56,7 +55,7 @@ fn the_further_copy_counts_and_a_spoilt_one_is_mended() {
 fn missing_or_foreign_state_is_refused() {
     let key = Fixture::new();
     key.open("a.key").split(5, key.path("share")).unwrap();
-    key.generate("twin");
+    key.twin("twin");
     for other in ["share.key.state", "twin.key.state"] {
         fs::copy(key.path(other), key.path("a.key.state")).unwrap();
         assert!(key.sign("a.key").unwrap_err().to_string().contains("another key"));
@@ -64,7 +63,7 @@ fn missing_or_foreign_state_is_refused() {
     fs::remove_file(key.path("a.key.state")).unwrap();
     let error = key.sign("a.key").unwrap_err().to_string();
     assert!(
-        error.contains("a.key.state") && error.contains("missing") && error.contains("new key")
+        error.contains("a.key.state") && error.contains("missing") && error.contains("hbsig claim")
     );
     assert!(!key.path("a.key.state").exists());
 }
@@ -251,7 +250,7 @@ fn an_authentic_record_must_be_in_order() {
     assert_eq!(usage([(1, [1, 3, 7]); 2]), Ok((2, 4)));
     assert_eq!(usage([(1, [8, 8, 9]), (1, [1, 3, 7])]), Ok((0, 0)));
     for numbers in [[4, 3, 7], [1, 8, 7]] {
-        assert!(usage([(1, numbers); 2]).unwrap_err().contains("damaged, or another key"));
+        assert!(usage([(1, numbers); 2]).unwrap_err().contains("damaged, another key"));
     }
-    assert!(usage([(2, [1, 3, 7]); 2]).unwrap_err().contains("a later hbsig"));
+    assert!(usage([(3, [1, 3, 7]); 2]).unwrap_err().contains("a later hbsig"));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use hbsig::store::{Store, hazmat::assume_unused};
-use hbsig::{Error, ErrorKind};
+use hbsig::{Error, ErrorKind, KeyFile, Settings};
 
 use crate::server::Server;
 use crate::{Root, sign, store};
@@ -64,7 +64,6 @@ fn a_row_of_version_1_is_used_and_topped_up_by_a_role_with_rights_on_the_table_a
 #[test]
 fn a_deposit_that_cannot_work_leaves_the_source_as_it_was() {
     let (server, root) = (Server::new(""), Root::new());
-    let state = fs::read(root.0.path().join("a.key.state")).unwrap();
     let fails = |user: &str| {
         let first = root.1.deposit(5, &mut store(&server.address(user)));
         let second = store(&server.address(user)).deposit(root.1.take_indices(5).unwrap());
@@ -74,7 +73,7 @@ fn a_deposit_that_cannot_work_leaves_the_source_as_it_was() {
                 "{error}"
             );
         }
-        assert!(fs::read(root.0.path().join("a.key.state")).unwrap() == state);
+        assert_eq!(root.gone(), 0);
     };
     server.sql("REVOKE CREATE ON SCHEMA public FROM PUBLIC; CREATE ROLE clerk LOGIN");
     fails("nobody");
@@ -87,20 +86,42 @@ fn a_deposit_that_cannot_work_leaves_the_source_as_it_was() {
     fails("test");
 }
 
+/// Here the journal goes back too, so that only the database knows.
 #[test]
-fn a_source_that_was_restored_is_refused_for_good() {
-    for used in [0, 3] {
-        let (server, root) = (Server::new(""), Root::new());
-        let path = root.0.path().join("a.key.state");
-        let backup = fs::read(&path).unwrap();
-        root.1.deposit(3, &mut server.store()).unwrap();
-        let signer = root.signer(server.store(), 1);
-        (0..used).for_each(|_| _ = sign(&signer).unwrap());
-        fs::write(&path, backup).unwrap();
-        assert!(matches!(root.1.deposit(1, &mut server.store()), Err(Error::Refused(_))));
-        assert_eq!(root.1.usage().unwrap_err().kind(), ErrorKind::RolledBack);
-        assert_eq!(signer.remaining().unwrap(), Some(3 - used));
-    }
+fn a_source_that_was_restored_is_refused_and_learns_what_it_had_deposited() {
+    let (server, root) = (Server::new(""), Root::new());
+    let path = |name| root.0.path().join(name);
+    let key = KeyFile::open(path("a.key"), &Settings::new().journal(path("j"))).unwrap();
+    key.claim(0).unwrap();
+    let entry = path("j/keys").read_dir().unwrap().next().unwrap().unwrap().path();
+    let backup = [entry, path("a.key.state")].map(|path| (fs::read(&path).unwrap(), path));
+    key.deposit(20, &mut server.store()).unwrap();
+    let signer = root.signer(server.store(), 1);
+    (0..12).for_each(|_| _ = sign(&signer).unwrap());
+    backup.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
+    drop(key.take_indices(10).unwrap());
+    assert_eq!(key.deposit(1, &mut server.store()).unwrap_err().kind(), ErrorKind::RolledBack);
+    assert!(key.usage().unwrap().unwrap().needs_claim);
+    assert_eq!(
+        (key.claim(0).unwrap().remaining, signer.remaining().unwrap()),
+        ((1 << 20) - 20, Some(8))
+    );
+}
+
+#[test]
+fn a_role_with_a_schema_of_its_own_uses_the_one_table() {
+    let server = Server::new("");
+    server.store().deposit(assume_unused(b"key", 10..20)).unwrap();
+    server.sql(
+        "CREATE ROLE clerk LOGIN; CREATE SCHEMA AUTHORIZATION clerk;
+         ALTER ROLE clerk SET search_path = clerk; GRANT ALL ON hbsig_state_v1 TO clerk",
+    );
+    let clerk = || store(&server.address("clerk"));
+    clerk().deposit(assume_unused(b"key", 10..20)).unwrap_err();
+    assert_eq!(clerk().reserve(b"key", 1).unwrap(), 10..11);
+    server.sql(&format!("SET search_path = clerk; {TABLE}"));
+    let error = clerk().reserve(b"key", 1).unwrap_err().to_string();
+    assert!(error.contains("clerk.hbsig_state_v1") && error.contains("several"), "{error}");
 }
 
 #[test]
@@ -124,4 +145,35 @@ fn the_rows_of_a_top_up_keep_their_form() {
     let mut store = server.store();
     store.deposit(assume_unused(b"key", 4..6)).unwrap_err();
     assert_eq!((store.reserve(b"key", 9).unwrap(), store.deposit_number()), (7..10, 1));
+}
+
+/// A frozen sample of a row that version 1 saw go backward.
+#[test]
+fn a_refused_row_of_version_1_is_emptied_by_a_claim() {
+    let (server, wiped) = (Server::new(""), i64::MAX);
+    server.sql(&format!(
+        "{TABLE}; INSERT INTO hbsig_state_v1 VALUES ('key', {wiped}, {wiped}, {wiped})"
+    ));
+    let mut store = server.store();
+    assert_eq!(Error::from(store.reserve(b"key", 1).unwrap_err()).kind(), ErrorKind::RolledBack);
+    assert_eq!(store.claim(b"key", 0).unwrap(), 0);
+    store.deposit(assume_unused(b"key", 4..6)).unwrap();
+    assert_eq!(store.reserve(b"key", 9).unwrap(), 4..6);
+}
+
+/// A frozen sample of version 2: deposit 3, of the indices from 5 to 9, from some other cluster.
+#[test]
+fn a_row_of_version_2_keeps_its_form() {
+    let server = Server::new("");
+    let head = "6b657900686273696720726f77000200000000000000030000000000000005";
+    let stamp = "6954b2f1c03a77e2000002d50100000001";
+    server
+        .sql(&format!("{TABLE}; INSERT INTO hbsig_state_v1 VALUES ('\\x{head}{stamp}', 6, 7, 10)"));
+    let mut store = server.store();
+    store.reserve(b"key", 1).unwrap_err();
+    assert_eq!(store.claim(b"key", 0).unwrap(), 3);
+    store.deposit(assume_unused(b"key", 4..6)).unwrap_err();
+    assert_eq!((store.reserve(b"key", 9).unwrap(), store.deposit_number()), (7..10, 3));
+    let name = server.sql("SELECT encode(public_key, 'hex') FROM hbsig_state_v1").remove(0);
+    assert!(name.starts_with(head) && name.len() == head.len() + stamp.len());
 }

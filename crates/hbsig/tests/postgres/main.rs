@@ -4,6 +4,7 @@
 
 mod deposits;
 mod replication;
+mod restores;
 mod server;
 #[allow(dead_code)]
 #[path = "../../examples/service.rs"]
@@ -13,21 +14,14 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use hbsig::store::{PostgresStore, Store, client, hazmat::assume_unused};
+use hbsig::store::{PostgresStore, Store, hazmat::assume_unused};
 use hbsig::{Error, ErrorKind, KeyFile, Options, SecretKey, Settings, Signer};
 use server::Server;
 
 const SET: &str = "XMSSMT-SHA2_20/4_192";
 
-/// A store by each of the two constructors.
-fn stores(address: &str) -> [PostgresStore; 2] {
-    let config: client::Config = address.parse().unwrap();
-    let with_config = PostgresStore::with_config(config.clone(), client::NoTls);
-    [with_config, PostgresStore::new(move || config.connect(client::NoTls))]
-}
-
 fn store(address: &str) -> PostgresStore {
-    stores(address).into_iter().next().unwrap()
+    PostgresStore::open(address).unwrap()
 }
 
 impl Server {
@@ -136,7 +130,8 @@ fn no_reservation_fails_behind_a_pooler_or_under_strict_isolation() {
         for start in [200, 0, 400] {
             store(&pooler.address).deposit(assume_unused(b"key", start..start + 200)).unwrap();
         }
-        let all = [&pooler.address, &pooler.address, &server.address("test")].map(|at| stores(at));
+        let all = [&pooler.address, &pooler.address, &server.address("test")]
+            .map(|at| [store(at), store(at)]);
         let mut indices: Vec<_> = std::thread::scope(|scope| {
             let drain = |mut store: PostgresStore| {
                 scope.spawn(move || [(); 100].map(|()| store.reserve(b"key", 1).unwrap()))
@@ -150,48 +145,32 @@ fn no_reservation_fails_behind_a_pooler_or_under_strict_isolation() {
 }
 
 #[test]
-fn a_database_that_went_back_stays_refused() {
-    let (server, root) = (Server::new(""), Root::new());
-    root.1.deposit(10, &mut server.store()).unwrap();
-    let signer = root.signer(server.store(), 1);
-    sign(&signer).unwrap();
-    server.sql("CREATE TABLE backup AS SELECT * FROM hbsig_state_v1");
-    assert_eq!([(); 2].map(|()| sign(&signer).unwrap()), [9, 8]);
-    server.sql("TRUNCATE hbsig_state_v1; INSERT INTO hbsig_state_v1 SELECT * FROM backup");
-
-    let later = root.signer(server.store(), 1);
-    let outcomes = [sign(&signer), sign(&signer), sign(&signer), sign(&later)];
-    assert_eq!(outcomes.map(|outcome| outcome.unwrap_err().kind()), [ErrorKind::RolledBack; 4]);
-    assert_eq!(root.1.deposit(1, &mut server.store()).unwrap_err().kind(), ErrorKind::RolledBack);
-    assert_eq!(root.gone(), 10);
-}
-
-#[test]
 fn a_lost_connection_is_another_error_and_passes() {
     let (server, root) = (Server::new(""), Root::new());
     root.1.deposit(10, &mut server.store()).unwrap();
     let signer = root.signer(server.store(), 1);
     assert!(sign(&signer).is_ok() && server.crash());
     let error = sign(&signer).unwrap_err();
-    assert!(error.kind() == ErrorKind::Store && error.find::<client::Error>().is_some(), "{error}");
+    assert!(error.kind() == ErrorKind::Store, "{error}");
     server.start();
     assert_eq!(sign(&signer).unwrap(), 9);
 }
 
 #[test]
-fn a_silent_host_gives_a_time_out() {
-    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("host=127.0.0.1 port={} user=test", silent.local_addr().unwrap().port());
-    for store in stores(&address) {
-        let mut store = store.timeout(Duration::from_millis(100));
-        for _ in 0..2 {
-            let error = Error::from(store.reserve(b"key", 1).unwrap_err());
-            assert_eq!(
-                error.find::<std::io::Error>().unwrap().kind(),
-                std::io::ErrorKind::TimedOut
-            );
-        }
-    }
+fn each_host_and_each_answer_has_its_own_time() {
+    let (server, silent) = (Server::new(""), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let (port, folder) = (silent.local_addr().unwrap().port(), server.path().display());
+    let hosts = format!("host=127.0.0.1,{folder} port={port},5432 user=test dbname=postgres");
+    let mut store = store(&format!("{hosts} connect_timeout=2"));
+    store.deposit(assume_unused(b"key", 0..9)).unwrap();
+
+    server.sql(
+        "CREATE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60); END';
+         CREATE TRIGGER nap AFTER UPDATE ON hbsig_state_v1 EXECUTE FUNCTION nap()",
+    );
+    let error =
+        Error::from(store.timeout(Duration::from_millis(100)).reserve(b"key", 1).unwrap_err());
+    assert_eq!(error.find::<std::io::Error>().unwrap().kind(), std::io::ErrorKind::TimedOut);
 }
 
 #[test]
@@ -201,7 +180,7 @@ fn a_store_can_be_used_and_dropped_within_tokio() {
     let (path, address) =
         (root.0.path().join("a.key").display().to_string(), server.address("test"));
     let mut indices = runtime.block_on(async {
-        for mut store in stores(&address) {
+        for mut store in [store(&address), store(&address)] {
             root.1.deposit(3, &mut store).unwrap();
             sign(&root.signer(store, 1)).unwrap();
         }

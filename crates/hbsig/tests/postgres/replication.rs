@@ -6,12 +6,12 @@ use hbsig::Error;
 use hbsig::store::{PostgresStore, Store, hazmat::assume_unused};
 
 use crate::server::{Server, eventually};
-use crate::{Root, stores};
+use crate::{Root, store};
 
 const CANCEL: &str =
     "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
 
-/// A primary with the key `key` and the role `clerk`, who cannot see how far a standby has come.
+/// A primary with the key `key` and the role `clerk`, who has rights on the table alone.
 fn primary(settings: &str) -> (Server, Server) {
     let primary = Server::new(settings);
     primary.store().deposit(assume_unused(b"key", 0..1000)).unwrap();
@@ -20,9 +20,9 @@ fn primary(settings: &str) -> (Server, Server) {
     (primary, standby)
 }
 
-/// A store of each kind, as each role.
+/// A store as each role.
 fn all_stores(server: &Server) -> Vec<PostgresStore> {
-    ["test", "clerk"].into_iter().flat_map(|user| stores(&server.address(user))).collect()
+    ["test", "clerk"].into_iter().map(|user| store(&server.address(user))).collect()
 }
 
 fn hurried(store: PostgresStore) -> PostgresStore {
@@ -31,9 +31,8 @@ fn hurried(store: PostgresStore) -> PostgresStore {
 
 /// The first index that a standby, which is down, hands out once it has replaced the primary.
 fn fail_over(primary: &Server, standby: &Server) -> u64 {
-    assert!(primary.crash());
-    standby.start();
-    assert!(standby.run("pg_ctl", &["promote", "-w"]));
+    standby.take_over_from(primary);
+    standby.sql("SET synchronous_commit = local; ALTER DATABASE postgres SET hbsig.synchronous_failover = on");
     standby.store().reserve(b"key", 1).unwrap().start
 }
 
@@ -58,7 +57,7 @@ fn a_weaker_synchronous_commit_is_raised() {
     all_stores(&primary)
         .into_iter()
         .for_each(|store| _ = hurried(store).reserve(b"key", 1).unwrap_err());
-    assert_eq!(fail_over(&primary, &standby), 20);
+    assert_eq!(fail_over(&primary, &standby), 10);
 }
 
 #[test]
@@ -74,8 +73,8 @@ fn a_cancelled_wait_for_the_standby_gives_no_index() {
         let error = waiting.join().unwrap().unwrap_err().to_string();
         assert!(error.contains("standby did not confirm"), "{error}");
     }
-    assert_eq!(primary.sql("SELECT next_index FROM hbsig_state_v1"), ["8"]);
-    assert_eq!(fail_over(&primary, &standby), 4, "no signer was given it");
+    assert_eq!(primary.sql("SELECT next_index FROM hbsig_state_v1"), ["4"]);
+    assert_eq!(fail_over(&primary, &standby), 2, "no signer was given it");
 }
 
 #[test]
@@ -93,7 +92,7 @@ fn a_standby_that_is_connected_and_silent_gives_no_index() {
     });
     let outcomes: Vec<_> = outcomes.collect();
     assert!(signal("CONT").unwrap().success());
-    assert_eq!(outcomes, [false; 4]);
+    assert_eq!(outcomes, [false; 2]);
 }
 
 #[test]

@@ -6,10 +6,8 @@
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
-
-use hbsig::store::client::{Client, NoTls, SimpleQueryMessage};
 
 /// Commits are asynchronous by default and flushed rarely, so that a crash loses every one that the
 /// store does not make synchronous.
@@ -33,8 +31,8 @@ impl Server {
         server
     }
 
-    /// A running standby, for which every synchronous commit here waits from now on.
-    pub fn standby(&self) -> Self {
+    /// A standby as of now, which is not running.
+    pub fn replica(&self) -> Self {
         let standby = Self::folder();
         assert!(
             standby.run(
@@ -42,6 +40,19 @@ impl Server {
                 &["-R", "--no-sync", "-c", "fast", "-d", &self.address("test")]
             )
         );
+        standby
+    }
+
+    /// Takes the place of `primary`, which has crashed.
+    pub fn take_over_from(&self, primary: &Self) {
+        assert!(primary.crash());
+        self.start();
+        assert!(self.run("pg_ctl", &["promote", "-w"]));
+    }
+
+    /// A running standby, for which every synchronous commit here waits from now on.
+    pub fn standby(&self) -> Self {
+        let standby = self.replica();
         standby.start();
         self.sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
         self.sql("SELECT pg_reload_conf()");
@@ -100,14 +111,11 @@ impl Server {
         format!("host={} port={} user={user} dbname=postgres", self.path().display(), self.port())
     }
 
-    /// Runs statements as the owner, and gives the first column of their rows.
+    /// Runs statements as the owner, and gives their rows.
     pub fn sql(&self, statements: &str) -> Vec<String> {
-        let mut client = Client::connect(&self.address("test"), NoTls).unwrap();
-        let first = |message| match message {
-            SimpleQueryMessage::Row(row) => Some(row.get(0).unwrap_or_default().to_owned()),
-            _ => None,
-        };
-        client.simple_query(statements).unwrap().into_iter().filter_map(first).collect()
+        let output = psql(&self.address("test"), statements);
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect()
     }
 
     /// A PgBouncer that gives each transaction either of two connections.
@@ -121,7 +129,7 @@ impl Server {
         let child = self.command("pgbouncer").arg("pooler.ini").stderr(Stdio::null()).spawn();
         let address = format!("host={folder} port=6432 user=test dbname=postgres");
         let pooler = Pooler { child: child.expect("pgbouncer is not on the path"), address };
-        eventually(|| Client::connect(&pooler.address, NoTls).is_ok());
+        eventually(|| psql(&pooler.address, "").status.success());
         pooler
     }
 }
@@ -130,6 +138,11 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.crash();
     }
+}
+
+fn psql(address: &str, statements: &str) -> Output {
+    let program = format!("{}/psql", std::env::var("HBSIG_POSTGRES_BIN").unwrap());
+    Command::new(program).args(["-XAtq", "-d", address, "-c", statements]).output().unwrap()
 }
 
 pub struct Pooler {

@@ -18,7 +18,7 @@ use hbss::dynamic::{Auditor, LinkStore, Sink, StoredLink};
 use hbss::{Params, ReadAt};
 
 use super::key_bytes::KeyBytes;
-use crate::disk::{self, Draft, Role, step};
+use crate::disk::{self, Draft, Locked, Role, step};
 use crate::error::{About, Error};
 use crate::format::CHAIN_HEADER as HEADER;
 
@@ -111,9 +111,8 @@ impl<A: Audit> ChainFile<A> {
     }
 
     /// The locked file, cut after its last valid link and positioned there.
-    fn lock(&mut self) -> Result<File, Error> {
-        let mut file = self.open()?;
-        disk::lock(&file, true)?;
+    fn lock(&mut self) -> Result<Locked, Error> {
+        let file = Locked::new(self.open()?, true)?;
         let stamp = Stamp::of(&file.metadata()?);
         if self.stamp.as_ref() != Some(&stamp) {
             self.stamp = None;
@@ -127,7 +126,7 @@ impl<A: Audit> ChainFile<A> {
             file.sync_data()?;
             self.stamp = Some(Stamp::of(&file.metadata()?));
         }
-        file.seek(SeekFrom::Start(self.end))?;
+        (&*file).seek(SeekFrom::Start(self.end))?;
         Ok(file)
     }
 
@@ -176,13 +175,13 @@ impl<A: Audit> ChainFile<A> {
     }
 
     fn append(&mut self, epoch: u32, write: WriteLink<'_>) -> Result<(), Error> {
-        let mut file = self.lock()?;
+        let file = self.lock()?;
         if self.links + 1 < epoch {
             return Err(Error::refused("the chain was cut while it was in use; sign again"));
         }
         if self.links < epoch {
             self.stamp = None;
-            self.write_link(&mut file, write).inspect_err(|_| drop(file.set_len(self.end)))?;
+            self.write_link(&file, write).inspect_err(|_| drop(file.set_len(self.end)))?;
             step(|| file.sync_data())?;
             let stamp = Stamp::of(&file.metadata()?);
             (self.links, self.end, self.stamp) = (epoch, stamp.len, Some(stamp));
@@ -190,7 +189,7 @@ impl<A: Audit> ChainFile<A> {
         Ok(())
     }
 
-    fn write_link(&self, file: &mut File, write: WriteLink<'_>) -> Result<(), hbs_core::Error> {
+    fn write_link(&self, mut file: &File, write: WriteLink<'_>) -> Result<(), hbs_core::Error> {
         let (length_at, mut length) = (self.end + self.params.public_key_bytes(), Vec::new());
         let mut at = self.end;
         write(&mut |piece| {

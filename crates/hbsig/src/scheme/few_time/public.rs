@@ -11,7 +11,7 @@ use hbss::{Params, ReadAt};
 use super::chain::check_header;
 use super::key_bytes::KeyBytes;
 use super::lengths::EPOCH_BYTES;
-use crate::disk;
+use crate::disk::Locked;
 use crate::error::Error;
 use crate::fingerprint::Sink;
 use crate::scheme::interface::{Misfit, Public};
@@ -29,9 +29,11 @@ impl Key {
 
     /// Verifies every link.
     fn read_chain(&self, file: File, compute: Compute, settings: &Settings) -> Result<Self, Error> {
-        if file.metadata()?.is_file() {
-            disk::lock(&file, false)?;
-        }
+        let _lock = file
+            .metadata()?
+            .is_file()
+            .then(|| Locked::new(file.try_clone()?, false))
+            .transpose()?;
         check_header(&file)?;
         let anchor = self.anchor.clone().with_compute(compute);
         let chain = Chain::from_reader(anchor.clone(), BufReader::new(file), settings.limits)?;

@@ -7,6 +7,7 @@ use super::lengths::budget;
 use super::signer::{Parts, Signer};
 use crate::error::Error;
 use crate::fingerprint::Sink;
+use crate::journal::SeedId;
 use crate::scheme::interface::{AnyStore, Files, Indices, Secret, Signing, Stored};
 use crate::settings::Settings;
 
@@ -76,7 +77,10 @@ impl Secret for Key {
         let budget = budget(self.key.params());
         // Each of 2^32 epochs spends one signature on its link.
         let count = if self.extendable { (budget - 1).saturating_mul(1 << 32) } else { budget };
-        Some(Indices { store_id: self.key.store_id(), count })
+        // SK.prf is left out, since no secret that a signature reveals depends on it.
+        let n = self.key.params().hash() as usize;
+        let seed = SeedId::new(&[&self.bytes[..n], &self.bytes[2 * n..3 * n]]);
+        Some(Indices { store_id: self.key.store_id(), count, seed })
     }
 
     fn into_signer(

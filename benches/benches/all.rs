@@ -87,8 +87,8 @@ fn cipher<C: KeyInit + BlockCipherEncrypt>(
 fn primitives(c: &mut Criterion) {
     hash(c, "LSH-256", hbs_lsh::Lsh256_256::with_cpu);
     hash(c, "LSH-512", hbs_lsh::Lsh512_512::with_cpu);
-    hash(c, "Kupyna-256", hbs_kupyna::Kupyna256::with_cpu);
-    hash(c, "Kupyna-512", hbs_kupyna::Kupyna512::with_cpu);
+    hash(c, "Kupyna-256", hbs_kupyna::vartime::Kupyna256Vartime::with_cpu);
+    hash(c, "Kupyna-512", hbs_kupyna::vartime::Kupyna512Vartime::with_cpu);
     hash(c, "Streebog", hbs_streebog::kernels::PublicStreebog512::with_cpu);
     hash(c, "Tandem-DM-CHAM", TandemDm::<Cham128_256>::with_cpu);
     hash(c, "Tandem-DM-LEA", TandemDm::<Lea256>::with_cpu);

@@ -60,7 +60,7 @@ fn genuine(i: usize) -> &'static Signed {
             None => key.into_signer(),
         };
         let signature = signer.and_then(|key| key.sign(MESSAGE, &Options::new().deterministic()));
-        (set, public.as_bytes().to_vec(), signature.expect("a signature"))
+        (set, public.as_bytes().unwrap().to_vec(), signature.expect("a signature"))
     })
 }
 
@@ -75,14 +75,15 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     let (mut key, mut message, mut signature) = (good_key.clone(), MESSAGE.to_vec(), good.clone());
     edits::apply(input, &mut [&mut signature, &mut message, &mut key])?;
 
-    let Ok(public) = PublicKey::from_bytes(set, &key) else { return Ok(false) };
+    let settings = hbsig::Settings::new().allow_insecure();
+    let Ok(public) = PublicKey::from_bytes_with(set, &key, &settings) else { return Ok(false) };
     assert!(
         Set::of_signature(&signature).is_none_or(|set| set.signature_bytes() == signature.len())
     );
     let answer = public.verify(&message, &signature, &Options::new());
     assert!(answer.as_ref().err().is_none_or(hbsig::Error::is_invalid_signature));
     // A signature opens only some entries of a table, so a change to another goes unseen.
-    let same_key = public.as_bytes() == good_key;
+    let same_key = public.as_bytes().unwrap() == good_key;
     if same_key || !set.has_table() {
         assert_eq!(answer.is_ok(), same_key && message == MESSAGE && signature == *good, "{set}");
     }

@@ -111,7 +111,7 @@ fn measure(set: &Set, cpu: Cpu) -> Result<[usize; 3]> {
     ensure!(answers.iter().all(Result::is_ok), "{set} does not verify on {cpu}");
 
     let (published, secret) =
-        (words(&[public.as_bytes(), &signature]), words(&[&seed[..secret_bytes]]));
+        (words(&[public.as_bytes()?, &signature]), words(&[&seed[..secret_bytes]]));
     let pairs = stack.as_chunks().0.iter().zip(other.as_chunks().0);
     let left: Vec<_> = pairs.filter(|(a, b)| a != b && !published.contains(*a)).collect();
     let depth = |stack: &[u8]| WATCHED - stack.iter().take_while(|&&byte| byte == PAINT).count();

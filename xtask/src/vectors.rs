@@ -65,7 +65,7 @@ fn settings() -> Settings {
 fn sphincs(set: &Set, seed: &[u8]) -> Result<Answer> {
     let key = SecretKey::from_seed(set, seed, &settings())?;
     let mut case =
-        json!({ "seed": hex::encode(seed), "pk": hex::encode(key.public_key()?.as_bytes()) });
+        json!({ "seed": hex::encode(seed), "pk": hex::encode(key.public_key()?.as_bytes()?) });
     let opt_rand = test_bytes(2, seed.len() / 3);
     let mut options = Options::new().randomness(&opt_rand);
     if set.takes_context() {
@@ -83,7 +83,7 @@ fn sign_stateful(set: &Set, seed: &[u8]) -> Result<(Vec<u8>, u64, Vec<u8>)> {
     let key = SecretKey::from_seed(set, seed, &settings())?;
     let (public, index) = (key.public_key()?, set.capacity().unwrap_or(0) / 7 * 5);
     let signer = key.into_signer_with(MemoryStore::new(index..index + 1))?;
-    Ok((public.as_bytes().to_vec(), index, signer.sign(MESSAGE, &Options::new())?))
+    Ok((public.as_bytes()?.to_vec(), index, signer.sign(MESSAGE, &Options::new())?))
 }
 
 fn stateful(set: &Set, seed: &[u8]) -> Result<Answer> {

@@ -1,5 +1,9 @@
 // Makes keys and signs. `run` then has the program verify `stateful.sig`.
 
+#define _POSIX_C_SOURCE 200809L
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "check.h"
 
 static Bytes message;
@@ -67,6 +71,23 @@ static void stateful(void) {
     free(contents.start), free(sig.start);
 }
 
+// The parent has started the library's threads, which a child does not have.
+static void forked(void) {
+    hbsig_signer *signer;
+    int status;
+    OK(hbsig_keygen("LMS-SHA256_M24_H10_W1", "parent", NULL));
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(300);
+        OK(hbsig_keygen("LMS-SHA256_M24_H10_W1", "child", NULL));
+        OK(hbsig_signer_open("parent.key", NULL, NULL, &signer));
+        free(sign(signer, NULL).start);
+        hbsig_signer_free(signer);
+        execlp("true", "true", (char *)NULL);
+    }
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
 static void passphrases(void) {
     hbsig_signer *signer;
     FAILS(hbsig_keygen("Ascon-Sign-128f-simple", "encrypted", ""), "empty");
@@ -81,6 +102,7 @@ int main(void) {
     message = read_file("message");
     stateless();
     stateful();
+    forked();
     passphrases();
     FAILS(hbsig_keygen("SLH-DSA-SHA2-128f", NULL, NULL), "null");
     FAILS(hbsig_sign(NULL, NULL, 0, NULL, NULL, 0, &len), "signer is null");

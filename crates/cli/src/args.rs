@@ -81,9 +81,10 @@ pub enum Command {
     /// Write a public key in another form
     #[command(after_help = "Example:\n  hbsig export --key release.key --format hex")]
     Export(Export),
-    /// Make key files from raw bytes or hex
+    /// Make key files from raw bytes or hex, or take over the LMS key of another tool
     #[command(
-        after_help = "Example:\n  hbsig import --set SLH-DSA-SHA2-128s --public pk.bin --out peer"
+        after_help = "Examples:\n  hbsig import --set SLH-DSA-SHA2-128s --public pk.bin --out peer\n  \
+                      hbsig import --secret old.prv --public old.pub --out root"
     )]
     Import(Import),
     /// Print or check digests, as sha256sum does
@@ -254,7 +255,7 @@ pub struct Sign {
 
 #[derive(Args)]
 pub struct Verify {
-    /// The public key, or an X.509 certificate; only its key is used, and no chain is validated.
+    /// The public key, or an X.509 certificate; its dates are checked, and not who issued it.
     /// If this is repeated, any one of the keys will do
     #[arg(short, long = "pub", value_name = "X.pub", required = true)]
     pub public: Vec<PathBuf>,
@@ -315,7 +316,7 @@ pub struct Passwd {
 #[derive(Args)]
 #[group(multiple = false)]
 pub struct NewPassphrase {
-    /// Take the new passphrase from the first line of this file [default: ask for it]
+    /// Take the new passphrase from this file of one line [default: ask for it]
     #[arg(long, value_name = "FILE")]
     pub new_passphrase_file: Option<PathBuf>,
     /// Take the new passphrase from this environment variable
@@ -419,13 +420,13 @@ pub struct Export {
 pub struct Import {
     /// The parameter set, which raw bytes do not name
     #[arg(short, long)]
-    pub set: String,
-    /// The secret key of a stateless set, which is checked against its root
+    pub set: Option<String>,
+    /// The raw secret key of a stateless set; or with no --set, an LMS or HSS secret key of
+    /// hash-sigs, wolfSSL, wolfBoot, pyhsslms, spsdk, Bouncy Castle or Botan, which becomes FILE.retired
     #[arg(long, value_name = "FILE", required_unless_present = "public")]
     pub secret: Option<PathBuf>,
-    /// A public key; only X.pub is written
+    /// A raw public key, of which only X.pub is written; or the deployed public key of that LMS key
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["secret", "encrypt", "passphrase_file", "passphrase_env"])]
     pub public: Option<PathBuf>,
     #[command(flatten)]
     pub new: NewKey,

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::args::Inspect;
 use crate::input::open_key_file;
 use crate::machine::check_randomness;
-use crate::output::{print_json, print_table, show};
+use crate::output::{print_json, print_table, show, show_plainly};
 use crate::passphrase::unlock;
 use crate::signature_file::{disguise, has_signature_name, sets_with_length};
 
@@ -64,7 +64,19 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
     fields.insert("fingerprint".into(), json!(fingerprint.map(|print| print.to_string())));
     fields.insert("short_fingerprint".into(), json!(fingerprint.map(|print| print.short())));
     let short = key.as_ref().filter(|key| !key.set().has_table());
-    fields.insert("public_key".into(), json!(short.map(|key| hex::encode(key.as_bytes()))));
+    fields.insert(
+        "public_key".into(),
+        json!(short.map(PublicKey::as_bytes).transpose()?.map(hex::encode)),
+    );
+    if let Some(certificate) = key.as_ref().and_then(PublicKey::certificate) {
+        fields.extend([
+            ("subject".into(), json!(certificate.subject)),
+            ("issuer".into(), json!(certificate.issuer)),
+            ("not_before".into(), json!(certificate.not_before)),
+            ("not_after".into(), json!(certificate.not_after)),
+            ("usage".into(), json!(certificate.usage)),
+        ]);
+    }
     if let Some(key) = key.filter(|key| key.set().is_few_time()) {
         let mut hash = Sha256::new();
         key.write(Encoding::Raw, &mut |piece| {
@@ -114,7 +126,7 @@ fn print_fields(fields: Map<String, Value>, as_json: bool) -> Result<()> {
     for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         let mut label = name.replace('_', " ") + ":";
         for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
-            let text = item.as_str().map_or(item.to_string(), String::from);
+            let text = item.as_str().map_or(item.to_string(), |text| show_plainly(text.as_ref()));
             rows.push(vec![std::mem::take(&mut label), text]);
         }
     }
@@ -128,7 +140,7 @@ fn counts_in_file(file: &KeyFile) -> Result<Vec<(&'static str, Value)>> {
         ("remaining", usage.remaining.into()),
         ("next_index", usage.next.into()),
         ("needs_claim", usage.needs_claim.into()),
-        ("journal", file.journal().ok().map(|folder| show(&folder)).into()),
+        ("journal", file.journal().ok().map(|folder| folder.to_string_lossy().into_owned()).into()),
     ])
 }
 

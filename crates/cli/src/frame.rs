@@ -1,10 +1,10 @@
 //! What signer and verifier must agree on: the context and the pre-hash.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use hbsig::{HashFunction, Options, PreHash, Set};
 
 use crate::args::Framing;
-use crate::input::choose;
+use crate::input::decode_hex;
 use crate::output::note;
 
 /// The context and pre-hash of a command, checked against the key.
@@ -20,12 +20,16 @@ impl Frame {
     pub fn new(args: &Framing, set: &Set, key: &str) -> Result<Self> {
         ensure!(
             set.takes_context() || args.prehash.is_none() && args.digest.is_none(),
-            "{key} ({set}): this set has no pre-hash mode; sign a list of digests instead, and \
-             verify it with --list"
+            "{key} ({set}): this set has no pre-hash mode. Give a file of the digest's bytes as the \
+             message, as boot loaders do; or sign a list of digests, and verify it with --list"
         );
         let from_hex =
             args.context_hex.as_ref().map(hex::decode).transpose().context("--context-hex")?;
-        let prehash = |name: &String| choose("pre-hash", name, PreHash::ALL, PreHash::name);
+        let prehash = |name: &String| {
+            let names = || Vec::from_iter(PreHash::ALL.iter().map(|hash| hash.name())).join(", ");
+            let hash = name.parse().ok().and_then(HashFunction::as_prehash);
+            hash.with_context(|| format!("unknown pre-hash; choose from {}", names()))
+        };
         let prehash = args.prehash.as_ref().map(prehash).transpose()?;
         let frame = Self {
             context: from_hex.or(args.context.clone().map(String::into_bytes)),
@@ -47,12 +51,26 @@ impl Frame {
     }
 }
 
-fn read_digest(digits: &str, hash: Option<PreHash>) -> Result<Vec<u8>> {
+/// Reads hex, alone or as `sha256sum`, `openssl dgst` or a container registry prints it.
+fn read_digest(text: &str, hash: Option<PreHash>) -> Result<Vec<u8>> {
     let hash = hash.context("--digest needs --prehash, to name the hash that made it")?;
-    let digest = hex::decode(digits.trim()).ok().filter(|bytes| bytes.len() == hash.digest_bytes());
+    let text = text.trim().trim_start_matches('\\');
+    ensure!(!text.contains('\n'), "--digest takes one digest, and this has several lines");
+    let whole = |digits: &str| {
+        decode_hex(digits.as_bytes()).filter(|bytes| bytes.len() == hash.digest_bytes())
+    };
+    if let Some(digest) = whole(text).or_else(|| whole(text.split_whitespace().next()?)) {
+        return Ok(digest.to_vec());
+    }
+    let (tag, digits) = (text.split([':', '(', '=']).next(), text.rsplit([':', '=']).next());
+    let named = tag.and_then(|tag| tag.parse::<HashFunction>().ok());
+    if let Some(other) = named.filter(|&named| named != hash.into()) {
+        bail!("--digest is marked as one of {other}, and --prehash is {}", hash.name());
+    }
+    let digest = named.and(digits).and_then(whole).map(|digest| digest.to_vec());
     digest.with_context(|| {
         let (name, digits) = (hash.name(), 2 * hash.digest_bytes());
-        format!("--digest: a digest of {name} is {digits} hex digits, and nothing else")
+        format!("--digest: a digest of {name} is {digits} hex digits, with no other hash's name before them")
     })
 }
 

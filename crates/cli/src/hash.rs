@@ -1,10 +1,11 @@
 //! `hash`.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hbsig::workers::{in_order, threads_for_files};
-use hbsig::{HashFunction, PreHash, Settings, Stream};
+use hbsig::{FileReader, HashFunction, PreHash, Settings};
 
 use crate::args::Hash;
 use crate::input::open;
@@ -27,16 +28,17 @@ pub fn run(args: &Hash, settings: Settings) -> Result<Status> {
     }
 
     let hash = hash.unwrap_or(PreHash::Sha256.into());
+    let is_terminal = std::io::stdout().is_terminal();
     let line_of = |path: &PathBuf| {
-        let digest = hash.digest(Stream::new(open(path)?)).with_context(|| show(path))?;
-        Ok(line(&digest, path))
+        let digest = hash.digest(FileReader::new(open(path)?)).with_context(|| show(path))?;
+        Ok(line(&digest, path, is_terminal))
     };
     // Two readers at once would each get a part of standard input.
     let is_shared = args.files.iter().filter(|path| is_standard_input(path)).count() > 1;
     let threads = if is_shared { 1 } else { threads_for_files(compute, args.files.len()) };
     let (mut status, mut advance) =
         (Status::Done, progress::steps(Task::Hashing, args.files.len()));
-    in_order(threads, &args.files, line_of, |line: Result<String>| {
+    in_order(threads, &args.files, line_of, |line: Result<Vec<u8>>| {
         advance();
         match line {
             Ok(line) => print(line)?,
@@ -47,15 +49,21 @@ pub fn run(args: &Hash, settings: Settings) -> Result<Status> {
     Ok(status)
 }
 
-/// As in GNU coreutils, a line whose name has escapes starts with a backslash. Control characters
-/// and bytes that are not UTF-8 are escaped too, so that they cannot steer a terminal.
-fn line(digest: &[u8], path: &Path) -> String {
-    let mut name = String::new();
+/// As in GNU coreutils, a line whose name has escapes starts with a backslash. For a terminal, other
+/// control characters and bytes that are not UTF-8 are escaped too, which coreutils could not read.
+fn line(digest: &[u8], path: &Path, is_terminal: bool) -> Vec<u8> {
+    let mut name = Vec::new();
     for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
         for c in chunk.valid().chars() {
-            if c == '\\' || c.is_control() { name.extend(c.escape_default()) } else { name.push(c) }
+            let is_escaped = "\\\n\r".contains(c) || is_terminal && c.is_control();
+            name.extend(if is_escaped { c.escape_default().to_string() } else { c.into() }.bytes());
         }
-        name += &chunk.invalid().escape_ascii().to_string();
+        name.extend(if is_terminal {
+            chunk.invalid().escape_ascii().collect()
+        } else {
+            chunk.invalid().to_vec()
+        });
     }
-    format!("{}{}  {name}\n", if name.contains('\\') { "\\" } else { "" }, hex::encode(digest))
+    let start = if name.contains(&b'\\') { "\\" } else { "" };
+    [format!("{start}{}  ", hex::encode(digest)).as_bytes(), &name, b"\n"].concat()
 }

@@ -5,9 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use hbsig::conceal::unless_key;
-use hbsig::{Opened, is_same_name};
+use anyhow::{Context, Result, ensure};
+use hbsig::Opened;
 use zeroize::Zeroizing;
 
 use crate::output::show;
@@ -76,23 +75,12 @@ pub fn read_variable(name: &OsStr, option: &str) -> Result<Zeroizing<String>> {
     value.with_context(|| format!("the variable of {option} is not set, or is not UTF-8"))
 }
 
-/// Hex in either case, with any white space. A fault is not quoted, since it may be a secret.
+/// Hex in either case, with any white space or colons. A fault is not quoted, since it may be a secret.
 pub fn decode_hex(text: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
-    let digits =
-        Zeroizing::new(hbsig::decode_text(text).split_whitespace().collect::<Vec<_>>().concat());
+    let text = hbsig::decode_text(text);
+    let groups =
+        text.trim().trim_start_matches("0x").split(|c: char| c.is_whitespace() || c == ':');
+    let digits = Zeroizing::new(Vec::from_iter(groups).concat());
     let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
     base16ct::mixed::decode(&*digits, &mut bytes).is_ok().then_some(bytes)
-}
-
-/// The entry whose name is `wanted`, but for case and punctuation.
-pub fn choose<T: Copy>(
-    what: &str,
-    wanted: &str,
-    all: &[T],
-    name: fn(T) -> &'static str,
-) -> Result<T> {
-    all.iter().copied().find(|&entry| is_same_name(name(entry), wanted)).ok_or_else(|| {
-        let names: Vec<_> = all.iter().map(|&entry| name(entry)).collect();
-        anyhow!("unknown {what} {:?}; choose from {}", unless_key(wanted), names.join(", "))
-    })
 }

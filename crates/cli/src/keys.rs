@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use hbsig::conceal::quote_path;
 use hbsig::disk::{Draft, Role, check_free, with_suffix};
 use hbsig::{Encoding, KeyFile, Kind, PublicKey, SecretKey, Set, Settings, Standing};
 use zeroize::Zeroizing;
 
-use crate::args::{Claim, Export, Form, Import, Keygen, Passwd, Split};
+use crate::args::{Claim, Export, Form, Import, Keygen, NewKey, Passwd, Split};
 use crate::input::{check_standard_once, decode_hex, open_key_file, read_small};
 use crate::machine::compute;
 use crate::output::{note, print_table, show};
-use crate::passphrase::{for_new_key, open_key, replacement};
+use crate::passphrase::{for_new_key, open_key, open_key_to_copy, replacement};
 use crate::paths::is_standard;
 use crate::progress::{self, Task};
 use crate::sink::Sink;
@@ -96,13 +96,18 @@ pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
     Ok(())
 }
 
-/// Says how much work a stateless set is, if that is seconds or more, before any of it is done.
+/// Says how much work a set is, if that is seconds or more, before any of it is done.
 fn announce_slow_work(set: &Set) {
-    if let Some(work) = set.slow_work().filter(|_| !set.is_stateful()) {
+    if let Some(work) = set.slow_work() {
         let [keygen, signing] = work.map(|hashes| hashes.div_ceil(1_000_000));
+        let signing = if signing > 0 {
+            format!(", and {signing} million for each signature")
+        } else {
+            String::new()
+        };
         note(format_args!(
-            "{set} takes about {keygen} million hashes for a key, and {signing} million for each \
-             signature; one core does 2 to 100 million in a second"
+            "{set} takes about {keygen} million hashes for a key{signing}; one core does 2 to 100 \
+             million in a second"
         ));
     }
 }
@@ -144,7 +149,8 @@ pub fn claim(args: &Claim, settings: Settings) -> Result<()> {
 pub fn split(args: &Split, settings: Settings) -> Result<()> {
     let settings = args.journal.apply(settings);
     let (files, settings) = (NewFiles::at(&args.out)?, progress::shown(settings, Task::Building));
-    open_key(&args.key, &args.passphrase, settings.clone())?.split(args.count, &files.stem)?;
+    open_key_to_copy(&args.key, &args.passphrase, settings.clone())?
+        .split(args.count, &files.stem)?;
     files.announce(&settings);
     Ok(())
 }
@@ -206,17 +212,37 @@ fn c_header(key: &PublicKey) -> Result<String> {
 }
 
 pub fn import(args: &Import, settings: Settings) -> Result<()> {
-    let (set, files): (Set, _) = (args.set.parse()?, NewFiles::at(&args.new.out)?);
-    let path = args.secret.as_ref().or(args.public.as_ref()).expect("clap requires one");
+    let (path, files) =
+        (args.secret.as_ref().or(args.public.as_ref()), NewFiles::at(&args.new.out)?);
+    let path = path.expect("clap requires one");
+    let set: Set = match (&args.set, args.secret.as_ref().zip(args.public.as_ref())) {
+        (Some(set), None) => set.parse()?,
+        (None, Some((secret, public))) => {
+            return take_over(secret, public, &args.new, &files, settings);
+        }
+        _ => bail!(
+            "give --set with one raw key, or for another tool's LMS key both --secret and --public"
+        ),
+    };
     ensure!(!set.has_table(), "{set} has a table, which is not imported");
     let contents = read_small(path)?;
     if let Some(kind) = hbsig::identify(&contents).filter(|&kind| kind != Kind::RawPublic) {
         anyhow::bail!("{}: this is {kind} file already, not raw bytes", show(path));
     }
     // Random bytes are all hex digits with a chance below 2^-110.
-    let bytes = decode_hex(&contents).unwrap_or(contents);
+    let is_text = str::from_utf8(&contents)
+        .is_ok_and(|text| text.chars().all(|c| c.is_whitespace() || !c.is_control()));
+    let bytes = decode_hex(&contents).or((!is_text).then_some(contents));
+    let bytes = bytes.with_context(|| {
+        format!("{}: this is text, and not a key in hex or raw bytes", show(path))
+    })?;
     if args.public.is_some() {
-        let key = PublicKey::from_bytes(&set, &bytes).with_context(|| show(path))?;
+        let new = &args.new.passphrase;
+        let wants_secrecy =
+            args.new.encrypt || new.passphrase_file.is_some() || new.passphrase_env.is_some();
+        ensure!(!wants_secrecy, "a public key has no passphrase");
+        let key =
+            PublicKey::from_bytes_with(&set, &bytes, &settings).with_context(|| show(path))?;
         let out = with_suffix(&files.stem, ".pub");
         Draft::with(&out, Role::Public, &key.encode(Encoding::Pem)?)?.create()?.keep();
     } else {
@@ -226,5 +252,32 @@ pub fn import(args: &Import, settings: Settings) -> Result<()> {
         KeyFile::create(key.with_context(|| show(path))?, &files.stem)?;
     }
     files.announce(&settings);
+    Ok(())
+}
+
+fn take_over(
+    secret: &Path,
+    public: &Path,
+    new: &NewKey,
+    files: &NewFiles,
+    settings: Settings,
+) -> Result<()> {
+    let deployed = PublicKey::from_opened(open_key_file(public)?, &settings)?;
+    let settings = for_new_key(new, progress::shown(settings, Task::Building))?;
+    let imported = KeyFile::import(secret, &deployed, &files.stem, &settings)?;
+    files.announce(&settings);
+    imported.warning.inspect(|warning| note(format_args!("warning: {warning}")));
+    let (key, next) = (
+        show(&with_suffix(&files.stem, ".key")),
+        imported.key.usage()?.map_or(0, |usage| usage.next),
+    );
+    note(format_args!(
+        "this key of {} is now {}; destroy it and its copies once the new key has signed",
+        imported.tool,
+        show(&with_suffix(secret, ".retired"))
+    ));
+    note(format_args!(
+        "its first safe index is {next}, unless a copy has signed more; say so with: hbsig claim --key {key} --from INDEX"
+    ));
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use hbsig::conceal::quote_path;
+use hbsig::conceal::{HIDDEN, is_key_as_path};
 
 use crate::progress;
 
@@ -30,10 +30,14 @@ pub fn print_json(value: &serde_json::Value) -> Result<()> {
 /// A file name that is safe on a terminal and in a log: as it is, or else quoted with escapes, or
 /// not at all if it is a key.
 pub fn show(path: &Path) -> String {
-    let quoted = quote_path(path);
-    path.to_str()
-        .filter(|plain| *plain == &quoted[1..quoted.len() - 1])
-        .map_or(quoted.clone(), From::from)
+    if is_key_as_path(path) { HIDDEN.into() } else { show_plainly(path) }
+}
+
+/// `show`, for what is known to be no secret, such as a name in a list.
+pub fn show_plainly(path: &Path) -> String {
+    let quoted = format!("{path:?}");
+    let is_plain = |text: &&str| *text == &quoted[1..quoted.len() - 1] && text.trim() == *text;
+    path.to_str().filter(is_plain).map_or(quoted.clone(), From::from)
 }
 
 /// Prints rows in aligned columns.

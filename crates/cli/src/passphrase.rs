@@ -4,8 +4,9 @@ use std::ffi::OsStr;
 use std::io::IsTerminal;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use hbsig::{KeyFile, Opened, SecretKey, Settings};
+use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
 use crate::args::{NewKey, NewPassphrase, Passphrase};
@@ -20,20 +21,29 @@ pub const KEY_VARIABLE: &str = "the key in --key-env";
 
 type Text = Zeroizing<String>;
 
-fn first_line(path: &Path) -> Result<Text> {
+/// A passphrase that an option gave.
+struct Given {
+    text: Text,
+    /// The file that it is only the first line of.
+    cut_from: Option<String>,
+}
+
+fn first_line(path: &Path) -> Result<Given> {
     let text = hbsig::decode_text(&read_small(path)?);
-    let line = text.split(['\r', '\n']).next().unwrap_or_default();
-    ensure!(!line.is_empty(), "{}: the first line, the passphrase, is empty", show(path));
+    let mut lines = text.split(['\r', '\n']).skip_while(|line| line.is_empty());
+    let line = lines.next().with_context(|| format!("{}: the passphrase is empty", show(path)))?;
     ensure!(!line.contains(char::REPLACEMENT_CHARACTER), "{}: not UTF-8 text", show(path));
-    Ok(line.to_owned().into())
+    let cut_from = lines.any(|line| !line.trim().is_empty()).then(|| show(path));
+    Ok(Given { text: line.to_owned().into(), cut_from })
 }
 
 /// The passphrase in a file, or in the variable that `option` names.
-fn read(file: Option<&Path>, variable: Option<&OsStr>, option: &str) -> Result<Option<Text>> {
-    file.map(first_line).or_else(|| variable.map(|name| read_variable(name, option))).transpose()
+fn read(file: Option<&Path>, variable: Option<&OsStr>, option: &str) -> Result<Option<Given>> {
+    let of_variable = |name| Ok(Given { text: read_variable(name, option)?, cut_from: None });
+    file.map(first_line).or_else(|| variable.map(of_variable)).transpose()
 }
 
-fn given(args: &Passphrase) -> Result<Option<Text>> {
+fn given(args: &Passphrase) -> Result<Option<Given>> {
     read(args.passphrase_file.as_deref(), args.passphrase_env.as_deref(), "--passphrase-env")
 }
 
@@ -43,14 +53,21 @@ fn ask(prompt: &str) -> Result<Text> {
 
 /// The passphrase that an option gave, or else one that is typed twice. Where nobody can type,
 /// `refusal` is the error.
-fn given_or_new(given: Option<Text>, refusal: &str) -> Result<Text> {
+fn given_or_new(given: Option<Given>, refusal: &str) -> Result<Text> {
     let typed = || {
         ensure!(std::io::stderr().is_terminal(), "{refusal}");
         let passphrase = ask("New passphrase: ")?;
         ensure!(passphrase == ask("The same again: ")?, "the passphrases differ");
         Ok(passphrase)
     };
-    let passphrase = given.map_or_else(typed, Ok)?;
+    if let Some(file) = given.as_ref().and_then(|given| given.cut_from.as_ref()) {
+        bail!("{file}: this has several lines, and a new passphrase is one line alone");
+    }
+    let passphrase = given.map_or_else(typed, |given| Ok(given.text))?;
+    ensure!(
+        !passphrase.contains(['\r', '\n']),
+        "the new passphrase has a line end in it, which no file or prompt could give again"
+    );
     ensure!(!passphrase.is_empty(), "the passphrase is empty");
     Ok(passphrase)
 }
@@ -77,6 +94,17 @@ pub fn replacement(args: &NewPassphrase) -> Result<Option<Text>> {
 /// Opens a secret key, and asks for its passphrase if it turns out to need one.
 pub fn open_key(path: &Path, args: &Passphrase, settings: Settings) -> Result<KeyFile> {
     unlock(&open_key_file(path)?, path, args, settings)
+}
+
+/// `open_key`, for a key whose passphrase another file will get. If it has none, that one is new.
+pub fn open_key_to_copy(path: &Path, args: &Passphrase, settings: Settings) -> Result<KeyFile> {
+    let opened = open_key_file(path)?;
+    if hbsig::identify(opened.head()).is_some_and(hbsig::Kind::is_encrypted) {
+        return unlock(&opened, path, args, settings);
+    }
+    let new = given(args)?.map(|given| given_or_new(Some(given), "")).transpose()?;
+    let settings = new.iter().fold(settings, |settings, new| settings.passphrase(new.as_bytes()));
+    Ok(KeyFile::from_opened(&opened, &settings)?)
 }
 
 /// `open_key`, for a file that has been read.
@@ -111,16 +139,36 @@ fn decrypt<K>(
     settings: Settings,
     open: impl Fn(&Settings) -> Result<K, hbsig::Error>,
 ) -> Result<K> {
-    let passphrase = match given(args)? {
-        Some(passphrase) => passphrase,
+    let Given { text, cut_from } = match given(args)? {
+        Some(given) => given,
         None => match open(&settings) {
             Err(error) if matches!(error.cause(), hbsig::Error::PassphraseNeeded) => {
                 let name = name.filter(|_| std::io::stderr().is_terminal());
                 let name = name.with_context(|| format!("{error}: {OPTIONS}"))?;
-                ask(&format!("Passphrase of {name}: "))?
+                Given { text: ask(&format!("Passphrase of {name}: "))?, cut_from: None }
             }
             other => return Ok(other?),
         },
     };
-    Ok(open(&settings.passphrase(passphrase.as_bytes()))?)
+    // Systems differ in how they write accents, and a variable may have kept its file's line end.
+    let line = text.trim_end_matches(['\r', '\n']);
+    let forms =
+        [text.to_string(), line.into(), line.nfc().collect(), line.nfd().collect()].map(Text::new);
+    let mut wrong = None;
+    for (_, form) in forms.iter().enumerate().filter(|(i, form)| !forms[..*i].contains(form)) {
+        match open(&settings.clone().passphrase(form.as_bytes())) {
+            Err(error) if matches!(error.cause(), hbsig::Error::WrongPassphrase) => {
+                wrong = Some(error)
+            }
+            other => return Ok(other?),
+        }
+    }
+    let hint = match cut_from {
+        Some(file) => format!("only the first line of {file} is used"),
+        None if !text.is_ascii() => {
+            "its accents may have been in another encoding than UTF-8".into()
+        }
+        None => "if it was set from a variable, a line end may be part of it".into(),
+    };
+    bail!("{}; {hint}", wrong.expect("there was a first form"))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::str::Utf8Chunk;
 
 use anyhow::{Context, Result};
 use hbsig::PublicKey;
@@ -9,7 +10,7 @@ use hbsig::conceal::{HIDDEN, is_key_as_path};
 use serde_json::{Value, json};
 
 use crate::machine::check_randomness;
-use crate::output::{print, print_json, show};
+use crate::output::{print, print_json, show, show_plainly};
 use crate::status::{NotValid, Status};
 
 /// What goes to standard output. Failures go to standard error in every style.
@@ -33,6 +34,8 @@ pub struct Voucher<'a> {
 
 pub struct Report {
     pub style: Style,
+    /// Whether the names are from a list, and so are no key that was given by mistake.
+    pub shows_any_name: bool,
     status: Status,
     objects: Vec<Value>,
     /// The files whose signatures share a one-time key with another.
@@ -49,7 +52,17 @@ impl Report {
         if style == Style::Json {
             check_randomness()?;
         }
-        Ok(Self { style, status: Status::Done, objects: Vec::new(), reused: BTreeSet::new() })
+        Ok(Self {
+            style,
+            shows_any_name: false,
+            status: Status::Done,
+            objects: Vec::new(),
+            reused: BTreeSet::new(),
+        })
+    }
+
+    fn subject(&self, file: Option<&Path>) -> String {
+        file.filter(|_| self.shows_any_name).map_or_else(|| subject(file), show_plainly)
     }
 
     /// Answers for a file that is valid. An error means that no more answers can be given.
@@ -65,9 +78,9 @@ impl Report {
             }
             (Style::LinesWithKey, Some(by)) => {
                 let (name, short) = (show(by.key_file), fingerprint(by)?.short());
-                print(format!("{}: OK, by {name} ({short})\n", subject(file)))
+                print(format!("{}: OK, by {name} ({short})\n", self.subject(file)))
             }
-            _ => print(format!("{}: OK\n", subject(file))),
+            _ => print(format!("{}: OK\n", self.subject(file))),
         }
     }
 
@@ -100,7 +113,9 @@ impl Report {
         key: Option<String>,
         index: Option<u64>,
     ) {
-        let file = file.map(name_in_json);
+        let is_hidden = |path| !self.shows_any_name && is_key_as_path(path);
+        let file =
+            file.map(|path| if is_hidden(path) { HIDDEN.into() } else { name_in_json(path) });
         self.objects.push(json!({ "file": file, "valid": valid, "key": key, "index": index }));
     }
 
@@ -119,6 +134,14 @@ impl Report {
     }
 }
 
-fn name_in_json(path: &Path) -> String {
-    if is_key_as_path(path) { HIDDEN.into() } else { path.to_string_lossy().into() }
+/// A byte that is not UTF-8 is written as a zero, which no name has, and two hex digits.
+pub fn name_in_json(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    let text = |chunk: Utf8Chunk<'_>| {
+        chunk
+            .invalid()
+            .iter()
+            .fold(chunk.valid().to_owned(), |text, byte| format!("{text}\0{byte:02x}"))
+    };
+    chunks.map(text).collect()
 }

@@ -8,7 +8,6 @@ use hbsig::{Backend, Cpu, Options, SecretKey, Set, Settings};
 use serde_json::{Map, Value};
 
 use crate::args::Speed;
-use crate::input::choose;
 use crate::output::{note, print, print_json, print_table};
 use crate::progress::{self, Task};
 use crate::sets::matching;
@@ -104,7 +103,10 @@ pub fn run(args: &Speed, settings: Settings) -> Result<Status> {
     let cpu = match &args.backend {
         None => Cpu::detect(),
         Some(name) => {
-            let backend = choose("backend", name, Backend::ALL, Backend::name)?;
+            let backend = Backend::ALL
+                .iter()
+                .find(|backend| backend.name().eq_ignore_ascii_case(&name.replace('-', "")));
+            let backend = *backend.context("--backend is portable, avx2, avx512 or neon")?;
             Cpu::of(backend).with_context(|| format!("this processor cannot run {backend}"))?
         }
     };

@@ -86,7 +86,7 @@ pub use options::Options;
 pub use pkcs8;
 pub use prehash::PreHash;
 #[cfg(feature = "std")]
-pub use readers::{Reader, Stream};
+pub use readers::{FileReader, Reader, Stream};
 pub use row::ListedSet;
 pub use set::{ParameterSet, StatefulSet};
 pub use traits::verifying::SliceVerifier;
@@ -158,6 +158,6 @@ macro_rules! common_exports {
             PreHash, SliceVerifier, VerifyingKey, rand_core, signature,
         };
         #[cfg(feature = "std")]
-        pub use $crate::{Reader, Stream};
+        pub use $crate::{FileReader, Reader, Stream};
     };
 }

@@ -154,3 +154,8 @@ pub(crate) trait Catalogue: Sized {
     fn of_key(key: &[u8]) -> Option<Self>;
     fn description(&self) -> &Description;
 }
+
+/// A name without its letter case and punctuation.
+pub(crate) fn fold_name(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -7,6 +7,7 @@ use ascon_sign::sponge::Variant;
 use hbs_core::{Error as SchemeError, Message, PreHash};
 
 use crate::conceal::unless_key;
+use crate::description::fold_name;
 use crate::error::Error;
 use crate::prehash::prehash;
 
@@ -62,9 +63,9 @@ static FAMILIES: &[&[Function]] = {
         ],
         #[cfg(feature = "kupyna-sphincs")]
         &[
-            row("Kupyna-256", 32, hash::<hbs_kupyna::Kupyna256>),
-            row("Kupyna-384", 48, hash::<hbs_kupyna::Kupyna384>),
-            row("Kupyna-512", 64, hash::<hbs_kupyna::Kupyna512>),
+            row("Kupyna-256", 32, hash::<hbs_kupyna::vartime::Kupyna256Vartime>),
+            row("Kupyna-384", 48, hash::<hbs_kupyna::vartime::Kupyna384Vartime>),
+            row("Kupyna-512", 64, hash::<hbs_kupyna::vartime::Kupyna512Vartime>),
         ],
         #[cfg(feature = "streebog-sphincs")]
         &[
@@ -122,18 +123,19 @@ impl HashFunction {
         }
     }
 
-    /// The function of this name, if there is one.
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::all().find(|hash| is_same_name(hash.name(), name))
+    /// The pre-hash that this is, if FIPS 205 has it as one.
+    pub fn as_prehash(self) -> Option<PreHash> {
+        if let Source::Nist(hash) = self.0 { Some(hash) } else { None }
     }
-}
 
-/// Whether two names differ only in letter case, in punctuation, or as `SHA2-256` and `SHA256` do.
-#[doc(hidden)]
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    let fold =
-        |name: &str| name.to_ascii_lowercase().replace("sha2-", "sha").replace(['-', '_', '/'], "");
-    fold(one) == fold(other)
+    /// The function of this name, if there is one. `SHA2-256` is also written `SHA256`.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let wanted = fold_name(name);
+        let is_named = |own: &str| {
+            fold_name(own) == wanted || fold_name(&own.replace("SHA2-", "SHA")) == wanted
+        };
+        Self::all().find(|hash| is_named(hash.name()))
+    }
 }
 
 impl From<PreHash> for HashFunction {

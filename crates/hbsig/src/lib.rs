@@ -65,13 +65,14 @@ mod traits;
 pub use ascon_sign;
 pub use error::{Error, ErrorKind};
 pub use fingerprint::Fingerprint;
-pub use format::Encoding;
+pub use format::{Certificate, Encoding};
 pub use hash_function::HashFunction;
 #[cfg(feature = "pkcs8")]
 pub use hbs_core::pkcs8;
 pub use hbs_core::{
-    Backend, Compute, Cpu, Error as SchemeError, Feature, ListedSet, Message, NamedSet, Options,
-    ParameterSet, Pieces, PreHash, Reader, SliceVerifier, Standing, Stream, rand_core, signature,
+    Backend, Compute, Cpu, Error as SchemeError, Feature, FileReader, ListedSet, Message, NamedSet,
+    Options, ParameterSet, Pieces, PreHash, Reader, SliceVerifier, Standing, Stream, rand_core,
+    signature,
 };
 #[cfg(feature = "lms")]
 pub use hbs_standard::lms;
@@ -87,7 +88,7 @@ pub use hbss;
 pub use k_sphincs;
 #[cfg(feature = "k-xmss")]
 pub use k_xmss;
-pub use key_file::KeyFile;
+pub use key_file::{Imported, KeyFile};
 pub use keyring::Keyring;
 #[cfg(feature = "kupyna-sphincs")]
 pub use kupyna_sphincs;
@@ -103,7 +104,6 @@ pub use traits::Signature;
 #[doc(hidden)]
 pub use {
     format::{Kind, Opened, decode_text, key_material},
-    hash_function::is_same_name,
     journal::files as journal_files,
     scheme::Misfit,
 };

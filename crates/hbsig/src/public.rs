@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use crate::description::{BARE_KEY_PREFIX, Catalogue};
 use crate::error::{About, Error};
 use crate::fingerprint::Fingerprint;
-use crate::format::{self, Encoding, Opened, PublicRecord};
+use crate::format::{self, Certificate, Encoding, Opened, PublicRecord};
 use crate::prehash::{as_key_demands, check_demand};
 use crate::scheme::{Misfit, Public};
 use crate::set::Set;
@@ -27,8 +27,8 @@ pub struct PublicKey {
     set: Set,
     inner: Arc<dyn Public>,
     prehash: Option<PreHash>,
-    /// Whether it came from a certificate, which binds it to pure or to pre-hashed signatures.
-    certified: bool,
+    /// It binds the key to its dates, and to pure or to pre-hashed signatures.
+    certificate: Option<Arc<Certificate>>,
     compute: Compute,
     remembered: Arc<Remembered>,
 }
@@ -42,13 +42,18 @@ struct Remembered {
 
 impl PublicKey {
     /// Reads a raw key of `set`. An XMSS key may start with the number of that set, and the key of
-    /// one LMS tree may be bare.
+    /// one LMS tree may be bare. A set too small to be secure is refused.
     pub fn from_bytes(set: &Set, bytes: &[u8]) -> Result<Self, Error> {
-        Self::from_record(PublicRecord::new(set.clone(), bytes))
+        Self::from_bytes_with(set, bytes, &Settings::new())
+    }
+
+    /// `from_bytes`, with the kernels and the allowance for insecure sets of `settings`.
+    pub fn from_bytes_with(set: &Set, bytes: &[u8], settings: &Settings) -> Result<Self, Error> {
+        Self::from_record(PublicRecord::new(set.clone(), bytes))?.under(settings)
     }
 
     pub(crate) fn from_record(record: PublicRecord<Set>) -> Result<Self, Error> {
-        let PublicRecord { set, mut bytes, prehash, certified } = record;
+        let PublicRecord { set, mut bytes, prehash, certificate } = record;
         if let Some(number) = set.description().number
             && bytes.len() as u64 == 4 + set.public_key_bytes()
             && !bytes.drain(..4).eq(number.to_be_bytes())
@@ -61,16 +66,20 @@ impl PublicKey {
         let expected = set.public_key_bytes().try_into().unwrap_or(usize::MAX);
         hbs_core::Error::check_length("public key", expected, bytes.len())?;
         let inner = set.algorithm.public(bytes)?;
-        Ok(Self { prehash, certified, ..Self::new(set.of_public_keys(), inner) })
+        Ok(Self {
+            prehash,
+            certificate: certificate.map(Arc::new),
+            ..Self::new(set.of_public_keys(), inner)
+        })
     }
 
     fn new(set: Set, inner: Arc<dyn Public>) -> Self {
         let (compute, remembered) = (Compute::new(), Arc::default());
-        Self { set, inner, prehash: None, certified: false, compute, remembered }
+        Self { set, inner, prehash: None, certificate: None, compute, remembered }
     }
 
     /// Reads the contents of a key file, in PEM or DER, or takes the key of an X.509 certificate.
-    /// A raw key of LMS or HSS will do too, since it tells its set. Nothing about a certificate is validated. A set too small to be secure is refused.
+    /// A raw key of LMS or HSS will do too, since it tells its set. A set too small to be secure is refused.
     pub fn decode(contents: &[u8]) -> Result<Self, Error> {
         if let Some((set, table)) = format::split_table(contents)? {
             check_table(&set, table.len() as u64)?;
@@ -110,8 +119,7 @@ impl PublicKey {
     }
 
     /// The key on the kernels of `settings`, unless its set is too weak for them.
-    #[doc(hidden)]
-    pub fn under(self, settings: &Settings) -> Result<Self, Error> {
+    pub(crate) fn under(self, settings: &Settings) -> Result<Self, Error> {
         self.set.algorithm.check_strength(settings)?;
         Ok(self.with_compute(settings.chosen_compute()))
     }
@@ -182,15 +190,20 @@ impl PublicKey {
 
     /// The raw key, without the number that starts an XMSS key.
     ///
-    /// A table that stayed in its file is loaded by this call. If it cannot be, the result is its
-    /// fingerprint, or empty if it cannot be read at all. [`fingerprint`](Self::fingerprint), `==`
-    /// and [`write`](Self::write) take no such memory.
-    pub fn as_bytes(&self) -> &[u8] {
-        let load = || {
-            let stand_in = |_| self.fingerprint().map(|print| print.0.to_vec());
-            self.encode(Encoding::Raw).or_else(stand_in).unwrap_or_default()
-        };
-        self.inner.in_memory().unwrap_or_else(|| self.remembered.table.get_or_init(load))
+    /// A table that stayed in its file is loaded by this call, which is all that can fail.
+    /// [`fingerprint`](Self::fingerprint), `==` and [`write`](Self::write) take no such memory.
+    pub fn as_bytes(&self) -> Result<&[u8], Error> {
+        match self.inner.in_memory().or(self.remembered.table.get().map(Vec::as_slice)) {
+            Some(bytes) => Ok(bytes),
+            None => self
+                .encode(Encoding::Raw)
+                .map(|bytes| &self.remembered.table.get_or_init(|| bytes)[..]),
+        }
+    }
+
+    /// The certificate that it came from. Outside its dates, the key verifies nothing.
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.certificate.as_deref()
     }
 
     /// The bytes of a key that is no table.
@@ -229,7 +242,8 @@ impl PublicKey {
     #[doc(hidden)]
     pub fn check_options(&self, options: &Options<'_>) -> Result<(), Error> {
         options.check(self.set.takes_context())?;
-        if self.certified && self.prehash.is_none() && options.prehash().is_some() {
+        self.certificate().map_or(Ok(()), Certificate::check_dates)?;
+        if self.certificate.is_some() && self.prehash.is_none() && options.prehash().is_some() {
             let cause = "this certificate is for pure signatures, and verifies no pre-hashed one";
             return Err(Error::refused(cause));
         }

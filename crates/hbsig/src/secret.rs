@@ -205,7 +205,7 @@ impl SecretKey {
     /// The public key. The table of an HBSS set is built anew, in memory.
     pub fn public_key(&self) -> Result<PublicKey, Error> {
         let (set, bytes) = (self.set.clone(), self.inner.public_key()?);
-        let record = PublicRecord { set, bytes, prehash: self.prehash, certified: false };
+        let record = PublicRecord { set, bytes, prehash: self.prehash, certificate: None };
         Ok(PublicKey::from_record(record)?.with_compute(self.settings.chosen_compute()))
     }
 

@@ -6,14 +6,14 @@ use std::{fmt, str::FromStr, sync::Arc};
 use hbs_core::{ListedSet, Standing};
 
 use crate::conceal::unless_key;
-use crate::description::{BARE_SIGNATURE_PREFIX, Catalogue, Description, SLOW_HASHES};
+use crate::description::{BARE_SIGNATURE_PREFIX, Catalogue, Description, SLOW_HASHES, fold_name};
 use crate::error::Error;
 use crate::scheme::{self, Algorithm};
 
 /// No valid name is as long as this, so the rest of a longer one is neither compared nor shown.
 const LONGEST_NAME: usize = 100;
 
-/// A parameter set. Parse one from its name, in any letter case.
+/// A parameter set. Parse one from its name, in any letter case and punctuation.
 ///
 /// Beside the listed sets, any valid name of HSS or HBSS is a set, and so is that of a SPHINCS+ set
 /// with other numbers, as in `Ascon-Sign-128s-simple:h=20,d=2,a=15,k=10,q=20`.
@@ -198,12 +198,14 @@ impl FromStr for Set {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        // File names cannot have the slash of a multi-tree set, and write a hyphen.
-        let fold = |name: &str| name.to_ascii_lowercase().replace('/', "-");
         let name = name.trim();
         let start: String = name.chars().take(LONGEST_NAME).collect();
-        let wanted = fold(&start);
-        if let Some(set) = Self::all().find(|set| fold(set.name()) == wanted) {
+        // ASN.1 modules put `id-` before a name.
+        let wanted = fold_name(&start);
+        let wanted = wanted.strip_prefix("id").unwrap_or(&wanted);
+        if let Some(set) =
+            Self::all().find(|set| !name.contains(':') && fold_name(set.name()) == wanted)
+        {
             return Ok(set);
         }
         let shown: String = unless_key(name).chars().take(LONGEST_NAME).collect();
@@ -212,9 +214,10 @@ impl FromStr for Set {
             return parsed.map(|algorithm| Self { algorithm });
         }
         let mut nearest: Vec<_> = Self::all().map(|set| set.name().to_owned()).collect();
-        let wanted = fold(&shown);
         nearest.sort_by_cached_key(|name| {
-            (!fold(name).contains(&wanted), strsim::damerau_levenshtein(&fold(name), &wanted))
+            let name = fold_name(name);
+            let is_within = name.contains(wanted) || wanted.contains(&name);
+            (!is_within, strsim::damerau_levenshtein(&name, wanted))
         });
         nearest.truncate(3);
         Err(Error::UnknownSet { name: shown, nearest })

@@ -41,16 +41,9 @@ pub fn room_for_files(threads: usize) -> usize {
 #[cfg(unix)]
 fn room_for_threads() -> usize {
     use rustix::process::{Resource, getrlimit};
-    let room = |resource, kept: u64, each: u64| {
-        let count = getrlimit(resource).current.map(|limit| limit.saturating_sub(kept) / each);
-        count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX)
-    };
     // A signer holds a message, a draft and a journal's files, and the process has its own.
-    let threads = room(Resource::Nofile, 16, 6);
-    // To make a heap for a thread, the GNU C library maps this much address space.
-    #[cfg(target_os = "linux")]
-    let threads = threads.min(room(Resource::As, 0, 128 << 20));
-    threads
+    let count = getrlimit(Resource::Nofile).current.map(|limit| limit.saturating_sub(16) / 6);
+    count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX)
 }
 
 #[cfg(not(unix))]

@@ -2,7 +2,7 @@
 
 use hbs_core::internal::Key;
 use hbs_core::internal::constructions::{Family, Kernels, Recipe, formats, messages};
-use hbs_kupyna::kernels::{Kupyna256, Kupyna512, SecretKupyna256, SecretKupyna512};
+use hbs_kupyna::kernels::{Kupyna256, Kupyna512};
 use hbs_sha::Sha256;
 
 /// Security category 1 has Kupyna-256 throughout.
@@ -10,7 +10,8 @@ pub enum Category1 {}
 
 impl Recipe for Category1 {
     type Format = formats::ShortBlock;
-    type Messages = messages::HmacAndMgf1<SecretKupyna256, hbs_kupyna::Kupyna256>;
+    type Messages =
+        messages::HmacAndMgf1<hbs_kupyna::Kupyna256, hbs_kupyna::vartime::Kupyna256Vartime>;
 
     fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
         Kernels { values: Kupyna256, nodes: Kupyna256 }
@@ -22,7 +23,8 @@ pub enum Category3And5 {}
 
 impl Recipe for Category3And5 {
     type Format = formats::ShortBlock;
-    type Messages = messages::HmacAndMgf1<SecretKupyna512, hbs_kupyna::Kupyna512>;
+    type Messages =
+        messages::HmacAndMgf1<hbs_kupyna::Kupyna512, hbs_kupyna::vartime::Kupyna512Vartime>;
 
     fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
         Kernels { values: Kupyna256, nodes: Kupyna512 }
@@ -34,7 +36,8 @@ pub enum Paper {}
 
 impl Recipe for Paper {
     type Format = formats::EarlyBlock;
-    type Messages = messages::EarlyHmacAndMgf1<SecretKupyna256, hbs_kupyna::Kupyna256>;
+    type Messages =
+        messages::EarlyHmacAndMgf1<hbs_kupyna::Kupyna256, hbs_kupyna::vartime::Kupyna256Vartime>;
 
     fn kernels(_: &Key<'_>) -> Kernels<impl Family, impl Family> {
         Kernels { values: Sha256, nodes: Sha256 }

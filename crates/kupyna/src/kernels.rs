@@ -1,7 +1,7 @@
 //! What the signature crates use. It may change in any release.
 
 use hbs_lanes::bytes::Swar;
-use hbs_lanes::{Cpu, Family, Portable, Secrecy, Visitor, digest_type, dispatch};
+use hbs_lanes::{Cpu, Family, Portable, Secrecy, Visitor, dispatch};
 
 use crate::serial::Serial;
 use crate::sliced::Sliced;
@@ -43,13 +43,4 @@ family! {
 family! {
     /// The kernels of Kupyna-512.
     Kupyna512, columns: 16
-}
-
-digest_type! {
-    /// Kupyna-256 in constant time.
-    SecretKupyna256(Serial<8, 32> = Serial::secret), output: U32, block: U64
-}
-digest_type! {
-    /// Kupyna-512 in constant time.
-    SecretKupyna512(Serial<16, 64> = Serial::secret), output: U64, block: U128
 }

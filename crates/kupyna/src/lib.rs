@@ -7,9 +7,8 @@
 //! assert_eq!(digest[..4], [0xcd, 0x51, 0x01, 0xd1]);
 //! ```
 //!
-//! **Do not give these types secrets.** They take the fastest kernel, and unless the processor has
-//! AVX-512 with GFNI, that kernel looks up tables by the bytes of the message, which shows in the
-//! cache. The hbsig signatures hash their secrets with this crate's constant-time kernels instead.
+//! These types take constant time, so they can hash secrets, as in `Hmac`. Those of [`vartime`] are
+//! faster on most processors, and are for public data only.
 //!
 //! This code has not been audited.
 
@@ -29,19 +28,39 @@ mod tables_vartime;
 #[doc(hidden)]
 pub mod kernels;
 
-use hbs_lanes::digest_type;
 pub use hbs_lanes::{Cpu, digest};
+use hbs_lanes::{digest_type, eager_hash};
 use serial::Serial;
 
 digest_type! {
-    /// Kupyna with a 32-byte digest. It may look up tables by the bytes of the message.
-    Kupyna256(Serial<8, 32> = Serial::public), output: U32, block: U64
+    /// Kupyna with a 32-byte digest.
+    Kupyna256(Serial<8, 32> = Serial::secret), output: U32, block: U64
 }
 digest_type! {
-    /// Kupyna with a 48-byte digest. It may look up tables by the bytes of the message.
-    Kupyna384(Serial<16, 48> = Serial::public), output: U48, block: U128
+    /// Kupyna with a 48-byte digest.
+    Kupyna384(Serial<16, 48> = Serial::secret), output: U48, block: U128
 }
 digest_type! {
-    /// Kupyna with a 64-byte digest. It may look up tables by the bytes of the message.
-    Kupyna512(Serial<16, 64> = Serial::public), output: U64, block: U128
+    /// Kupyna with a 64-byte digest.
+    Kupyna512(Serial<16, 64> = Serial::secret), output: U64, block: U128
+}
+eager_hash!(Kupyna256, Kupyna384, Kupyna512);
+
+/// The same digests for public data. Unless the processor has AVX-512 with GFNI, these look up
+/// tables by the bytes of the message, which shows in the cache.
+pub mod vartime {
+    use super::{Serial, digest_type};
+
+    digest_type! {
+        /// Kupyna-256 in variable time.
+        Kupyna256Vartime(Serial<8, 32> = Serial::public), output: U32, block: U64
+    }
+    digest_type! {
+        /// Kupyna-384 in variable time.
+        Kupyna384Vartime(Serial<16, 48> = Serial::public), output: U48, block: U128
+    }
+    digest_type! {
+        /// Kupyna-512 in variable time.
+        Kupyna512Vartime(Serial<16, 64> = Serial::public), output: U64, block: U128
+    }
 }

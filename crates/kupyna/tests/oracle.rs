@@ -8,21 +8,26 @@ use hbs_lanes::{LaneHash, Visitor, Word};
 fn kupyna256() {
     let oracle = digest_of::<kupyna::Kupyna256>;
     check_kernels(&kernels::Kupyna256, oracle);
+    check_digest(hbs_kupyna::vartime::Kupyna256Vartime::with_cpu, 64, oracle);
     check_digest(hbs_kupyna::Kupyna256::with_cpu, 64, oracle);
-    check_digest(kernels::SecretKupyna256::with_cpu, 64, oracle);
 }
 
 #[test]
 fn kupyna384() {
     check_digest(hbs_kupyna::Kupyna384::with_cpu, 128, digest_of::<kupyna::Kupyna384>);
+    check_digest(
+        hbs_kupyna::vartime::Kupyna384Vartime::with_cpu,
+        128,
+        digest_of::<kupyna::Kupyna384>,
+    );
 }
 
 #[test]
 fn kupyna512() {
     let oracle = digest_of::<kupyna::Kupyna512>;
     check_kernels(&kernels::Kupyna512, oracle);
+    check_digest(hbs_kupyna::vartime::Kupyna512Vartime::with_cpu, 128, oracle);
     check_digest(hbs_kupyna::Kupyna512::with_cpu, 128, oracle);
-    check_digest(kernels::SecretKupyna512::with_cpu, 128, oracle);
 }
 
 /// Columns whose sum with Q's constant just carries, or just fails to, through each count of

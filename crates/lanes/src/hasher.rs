@@ -174,3 +174,45 @@ macro_rules! digest_type {
         };
     };
 }
+
+/// Lets types of `digest_type!` serve in `Hmac`, which takes blocks of under 256 bytes. Each is its
+/// own core, since it takes whole blocks as it takes any bytes.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! eager_hash {
+    ($($name:ident),*) => {$(
+        const _: () = {
+            use $crate::digest::block_api::*;
+
+            impl BufferKindUser for $name {
+                type BufferKind = Eager;
+            }
+
+            impl UpdateCore for $name {
+                fn update_blocks(&mut self, blocks: &[Block<Self>]) {
+                    blocks.iter().for_each(|block| self.0.update(block));
+                }
+            }
+
+            impl FixedOutputCore for $name {
+                fn finalize_fixed_core(&mut self, rest: &mut Buffer<Self>, out: &mut $crate::digest::Output<Self>) {
+                    self.0.update(rest.get_data());
+                    self.0.finish(out);
+                }
+            }
+
+            impl CoreProxy for $name {
+                type Core = Self;
+
+                fn compose(mut core: Self, rest: Buffer<Self>) -> Self {
+                    core.0.update(rest.get_data());
+                    core
+                }
+
+                fn decompose(self) -> (Self, Buffer<Self>) {
+                    (self, Default::default())
+                }
+            }
+        };
+    )*};
+}

@@ -14,7 +14,8 @@
 //! of the digest. Each size has its own initial state, so none is a truncation of another.
 //!
 //! AVX2, AVX-512 or NEON is chosen at run time. No branch or address depends on the bytes of a
-//! message, and a hasher's state is wiped on drop.
+//! message, and a hasher's state is wiped on drop. LSH-256 serves in `Hmac`. LSH-512 needs
+//! `SimpleHmac`, since `Hmac` takes no block of 256 bytes.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -29,7 +30,7 @@ mod variant;
 pub use hbs_lanes::digest::{self, Digest};
 pub use hbs_lanes::{Backend, Cpu};
 
-use hbs_lanes::digest_type;
+use hbs_lanes::{digest_type, eager_hash};
 use kernels::{Single256, Single512};
 
 digest_type! {
@@ -56,3 +57,4 @@ digest_type! {
     /// LSH-512-512: a 64-byte digest.
     Lsh512_512(Single512 = Single512::new::<512>), output: U64, block: U256
 }
+eager_hash!(Lsh256_224, Lsh256_256);

@@ -146,7 +146,7 @@ fn serde_has_hex_for_people_and_bytes_for_machines() {
     let (public, signature) = (signer.public_key().unwrap(), signer.try_sign(b"m").unwrap());
     let all = (public.set().clone(), public.clone(), signature, public.fingerprint().unwrap());
     let text = serde_json::to_value(&all).unwrap();
-    let key: String = public.as_bytes().iter().map(|byte| format!("{byte:02x}")).collect();
+    let key: String = public.as_bytes().unwrap().iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(text[1], json!({"set": "SLH-DSA-SHA2-128f", "key": key, "prehash": null}));
     assert_eq!((&text[0], &text[3]), (&text[1]["set"], &json!(all.3.to_string())));
     assert_eq!(all, serde_json::from_value(text).unwrap());

@@ -15,7 +15,7 @@ fn slh_dsa<P: slh_dsa::ParameterSet>(
     context: &[u8],
 ) {
     let (signer, public) = named(P::NAME, seed, Compute::new());
-    let n = public.as_bytes().len() / 2;
+    let n = public.as_bytes().unwrap().len() / 2;
     let seed = test_bytes(seed, 3 * n);
     let seeds: Vec<_> = seed.chunks(n).collect();
     let options = Options::new().context(context);
@@ -30,7 +30,7 @@ fn slh_dsa<P: slh_dsa::ParameterSet>(
 
     let (theirs, their_public) = slhdsa::PrivateKey::from_seeds(set, seeds[0], seeds[1], seeds[2]);
     let expected = theirs.sign_deterministic(message, context).unwrap();
-    assert_eq!(their_public.to_bytes(), public.as_bytes());
+    assert_eq!(their_public.to_bytes(), public.as_bytes().unwrap());
     assert!(signer.sign(message, &options.deterministic()).unwrap() == expected, "{}", P::NAME);
     public.verify(message, &expected, &options).unwrap();
 }

@@ -110,11 +110,11 @@ proptest! {
     #[test]
     fn a_changed_bit_is_refused(part in 0..3usize, at: Index, bit in 0..8u8) {
         for (public, signature) in SIGNED.iter() {
-            let mut parts = [public.as_bytes(), MESSAGE, signature].map(<[u8]>::to_vec);
+            let mut parts = [public.as_bytes().unwrap(), MESSAGE, signature].map(<[u8]>::to_vec);
             *at.get_mut(&mut parts[part]) ^= 1 << bit;
             // A key of LMS starts with three numbers, which must be those of its set.
             let key = PublicKey::from_bytes(public.set(), &parts[0]);
-            if public.set().family() == "LMS" && parts[0][..12] != public.as_bytes()[..12] {
+            if public.set().family() == "LMS" && parts[0][..12] != public.as_bytes().unwrap()[..12] {
                 prop_assert!(key.is_err());
                 continue;
             }

@@ -115,3 +115,22 @@ fn keys_and_signatures_are_equal_and_hash_by_their_bytes() {
         [1, 2, 1].map(|seed| stateful(seed).sign(b"m")).into();
     assert_eq!([keys.len(), few_time_keys.len(), signatures.len()], [2; 3]);
 }
+
+#[test]
+fn hmac_takes_lsh_and_kupyna() {
+    use hmac::digest::block_api::EagerHash;
+    use hmac::{Hmac, KeyInit, Mac, SimpleHmac};
+
+    fn check<D: EagerHash>() {
+        for len in [0, 63, 64, 127, 128, 129, 300] {
+            let bytes = hbs_lanes::testing::test_bytes(1, len);
+            let eager = Hmac::<D>::new_from_slice(&bytes).unwrap().chain_update(&bytes).finalize();
+            let simple =
+                SimpleHmac::<D>::new_from_slice(&bytes).unwrap().chain_update(&bytes).finalize();
+            assert_eq!(eager.as_bytes()[..], simple.as_bytes()[..]);
+        }
+    }
+    check::<hbs_lsh::Lsh256_256>();
+    check::<hbs_kupyna::Kupyna256>();
+    check::<hbs_kupyna::Kupyna512>();
+}

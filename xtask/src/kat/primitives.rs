@@ -63,14 +63,14 @@ pub fn hash(name: &str, case: &HashCase, cpu: Cpu) -> Result<()> {
         "Ascon-Hash256" => case.by_ascon(Variant::HASH256, true, cpu),
         "Ascon-XOF128" => case.by_ascon(Variant::XOF128, false, cpu),
         "Kupyna-256" => {
+            case.by(hbs_kupyna::vartime::Kupyna256Vartime::with_cpu(cpu))?;
             case.by(hbs_kupyna::Kupyna256::with_cpu(cpu))?;
-            case.by(kupyna::SecretKupyna256::with_cpu(cpu))?;
             case.in_lanes(&kupyna::Kupyna256, cpu)
         }
-        "Kupyna-384" => case.by(hbs_kupyna::Kupyna384::with_cpu(cpu)),
+        "Kupyna-384" => case.by(hbs_kupyna::vartime::Kupyna384Vartime::with_cpu(cpu)),
         "Kupyna-512" => {
+            case.by(hbs_kupyna::vartime::Kupyna512Vartime::with_cpu(cpu))?;
             case.by(hbs_kupyna::Kupyna512::with_cpu(cpu))?;
-            case.by(kupyna::SecretKupyna512::with_cpu(cpu))?;
             case.in_lanes(&kupyna::Kupyna512, cpu)
         }
         "Streebog-256" => {

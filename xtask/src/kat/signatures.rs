@@ -63,7 +63,7 @@ impl Case {
     fn key(&self, set: &Set, cpu: Cpu) -> Result<Option<SecretKey>> {
         let settings = settings(cpu);
         let key = SecretKey::from_seed(set, self.seed.as_ref().context("no `seed`")?, &settings)?;
-        expect("public key", key.public_key()?.as_bytes(), &self.pk)?;
+        expect("public key", key.public_key()?.as_bytes()?, &self.pk)?;
         self.sk.iter().try_for_each(|sk| expect("secret key", key.as_bytes(), sk))?;
         let signs = [&self.msg, &self.sig, &self.sig_sha256].iter().any(|field| field.is_some());
         Ok(signs.then_some(key))
@@ -72,7 +72,7 @@ impl Case {
     fn check_signature(&self, set: &Set, cpu: Cpu, signature: &[u8]) -> Result<()> {
         expect_signature(signature, &self.sig, &self.sig_sha256)?;
         let (message, options) = self.request()?;
-        let key = PublicKey::from_bytes(set, &self.pk)?.with_compute(Compute::new().on(cpu));
+        let key = PublicKey::from_bytes_with(set, &self.pk, &settings(cpu))?;
         Ok(key.verify(&message, signature, &options)?)
     }
 }
@@ -147,9 +147,8 @@ pub fn verify(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
     ensure!(!signing && case.index.is_none(), "a field of another kind");
     let (message, options) = case.request()?;
     let signature = case.sig.as_ref().context("no `sig`")?;
-    let answer = PublicKey::from_bytes(set, &case.pk).and_then(|key| {
-        key.with_compute(Compute::new().on(cpu)).verify(&message, signature, &options)
-    });
+    let answer = PublicKey::from_bytes_with(set, &case.pk, &settings(cpu))
+        .and_then(|key| key.verify(&message, signature, &options));
     let valid = match answer {
         Ok(()) => true,
         Err(hbsig::Error::Scheme(

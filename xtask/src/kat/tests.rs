@@ -51,7 +51,8 @@ fn an_rsp_file_is_checked_as_people_save_it() {
 fn every_interface_of_slh_dsa_is_checked() {
     let name = "SLH-DSA-SHA2-128f";
     let key = SecretKey::from_seed(&name.parse().unwrap(), &[7; 48], &Settings::new()).unwrap();
-    let [sk, pk] = [key.as_bytes(), key.public_key().unwrap().as_bytes()].map(hex::encode_upper);
+    let [sk, pk] =
+        [key.as_bytes(), key.public_key().unwrap().as_bytes().unwrap()].map(hex::encode_upper);
     let part = "07".repeat(16);
     let keygen = json!({ "skSeed": part, "skPrf": part, "pkSeed": part, "sk": sk, "pk": pk });
     let group = json!({ "parameterSet": name });

@@ -169,9 +169,9 @@ fn hashes() -> String {
     let (names, entries): (Vec<_>, Vec<_>) = [
         ("LSH-256", bulk::<hbs_lsh::Lsh256_256>()),
         ("LSH-512", bulk::<hbs_lsh::Lsh512_512>()),
-        ("Kupyna-256", bulk::<hbs_kupyna::Kupyna256>()),
+        ("Kupyna-256", bulk::<hbs_kupyna::vartime::Kupyna256Vartime>()),
         ("Kupyna-256, crate `kupyna`", bulk::<kupyna::Kupyna256>()),
-        ("Kupyna-512", bulk::<hbs_kupyna::Kupyna512>()),
+        ("Kupyna-512", bulk::<hbs_kupyna::vartime::Kupyna512Vartime>()),
         ("Kupyna-512, crate `kupyna`", bulk::<kupyna::Kupyna512>()),
     ]
     .into_iter()

@@ -130,10 +130,15 @@ const fn with_numbers(scheme: &SphincsScheme, mut list: &[u8]) -> SphincsScheme 
         });
         list = split(list, b',').1;
     });
-    let [h, d, a, k, lg_w, _] = numbers;
-    assert!(d > 0 && h % d == 0, "d divides h");
+    let [h, d, a, k, lg_w, q] = numbers;
+    assert!(d > 0 && h % d == 0 && q <= 64, "d divides h, and q is at most 64");
     match scheme.with_parameters(SphincsParameters { h_prime: h / d, d, a, k, lg_w }) {
-        Ok(scheme) => scheme,
+        Ok(scheme)
+            if scheme.parameters().forgery_bits(q as u32) >= SphincsParameters::LEAST_BITS =>
+        {
+            scheme
+        }
+        Ok(_) => panic!("HBSIG_SETS has a set that is too weak to be secure"),
         Err(rule) => panic!("{}", rule),
     }
 }

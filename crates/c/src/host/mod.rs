@@ -8,7 +8,7 @@ use std::ffi::{CString, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use hbsig::{Message, Options, PublicKey, Set, Settings};
+use hbsig::{Message, Options, PublicKey, Set};
 
 use crate::arguments::{self, Mistake, maybe_empty, text};
 use crate::{HBSIG_ERROR, HBSIG_NOT_VALID, HBSIG_OK};
@@ -62,7 +62,7 @@ pub fn verify(
     signature: &[u8],
     options: &Options<'_>,
 ) -> Result<(), Failure> {
-    let key = PublicKey::from_bytes(&set_named(name)?, key)?.under(&Settings::new())?;
+    let key = PublicKey::from_bytes(&set_named(name)?, key)?;
     verify_under(&key, message, signature, options)
 }
 

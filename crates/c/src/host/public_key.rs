@@ -25,8 +25,8 @@ unsafe fn key_at<'a>(key: *const PublicKey) -> Result<&'a hbsig::PublicKey, Mist
     unsafe { key.as_ref() }.map(|key| &key.key).ok_or("the public key is null")
 }
 
-/// Reads a public key file, or takes the key of an X.509 certificate, in PEM or DER. Nothing about a
-/// certificate is validated. Free `*out` with `hbsig_public_key_free`; it is null after a failure.
+/// Reads a public key file, or takes the key of an X.509 certificate, in PEM or DER. Of a certificate
+/// only the dates are checked, by each verification. Free `*out` with `hbsig_public_key_free`; it is null after a failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hbsig_public_key_open(
     file: *const c_char,

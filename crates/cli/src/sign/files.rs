@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::{Error, Result, anyhow};
 use hbsig::disk::{Draft, Stored};
 use hbsig::workers::{batch_size, in_order_storing, room_for_files, threads_for_files};
-use hbsig::{Compute, Reader, SchemeError};
+use hbsig::{Compute, FileReader, SchemeError};
 
 use super::Run;
 use crate::input::open_seekable;
@@ -100,7 +100,7 @@ impl Job<'_> {
         }
         let usual = || if is_standard(file) { file.into() } else { beside(file) };
         let out = args.out.clone().unwrap_or_else(usual);
-        let contents = Reader::new(open_seekable(file).map_err(Failure::OfFile)?);
+        let contents = FileReader::new(open_seekable(file).map_err(Failure::OfFile)?);
         let sink = self.destinations.open(&out).map_err(of_the_disk)?;
         let signature = self.run.sign(file, contents).map_err(|error| match error {
             hbsig::Error::Scheme(SchemeError::Io(_) | SchemeError::MessageChanged) => {

@@ -32,6 +32,12 @@ pub(super) fn hint(job: &Job<'_>, run: &Run<'_>) -> Option<String> {
     if let Some(refusal) = fitting.iter().find_map(|key| key.check_options(&options).err()) {
         return Some(format!("a key that it could be of was passed over: {refusal}"));
     }
+    if fitting.iter().any(|key| key.certificate().is_some_and(|first| first.followed_by > 0)) {
+        return Some(
+            "of several certificates in a file only the first is used; is that the signer's?"
+                .into(),
+        );
+    }
     if let Some(misfit) = fitting.iter().find_map(|key| key.misfit(bytes)) {
         return Some(match misfit {
             Misfit::NeedsChain => "it is of an extendable key, which needs --chain".into(),

@@ -1,11 +1,10 @@
 //! One signature with its message, and verifying a batch of them.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use hbsig::{Message, Reader, SchemeError, Stream};
+use hbsig::{FileReader, Message, SchemeError};
 use zeroize::Zeroizing;
 
 use super::Run;
@@ -41,7 +40,7 @@ pub enum Contents<'a> {
     /// A file that is open only while it is read, so that a batch takes one descriptor.
     File(&'a Path),
     /// A copy of a pipe, which several keys may have to read.
-    Copy(Reader<File>),
+    Copy(FileReader),
     /// Why the file could not be opened.
     Failed(Error),
 }
@@ -53,7 +52,7 @@ impl Message for Contents<'_> {
             Self::Copy(copy) => copy.feed(sink),
             Self::Failed(_) => Err(SchemeError::MessageUnreadable),
             Self::File(path) => match open(path) {
-                Ok(file) => Stream::new(file).feed(sink),
+                Ok(file) => FileReader::new(file).feed(sink),
                 Err(error) => {
                     *self = Self::Failed(error);
                     Err(SchemeError::MessageUnreadable)
@@ -87,7 +86,7 @@ impl<'a> Job<'a> {
         }
         let mut job = Self::new(run, Some(file), signature_of(run, file)?, Contents::File(file))?;
         if run.keyring.keys().len() > 1 && !found.is_some_and(|found| found.is_file()) {
-            job.contents = Contents::Copy(Reader::new(open_seekable(file)?));
+            job.contents = Contents::Copy(FileReader::new(open_seekable(file)?));
         }
         job.prehashed(run)
     }

@@ -165,7 +165,10 @@ impl<'a> Run<'a> {
         let pair = identities([path, &self.args.sig.clone().unwrap_or_else(|| beside(path))]);
         let unlisted = file.list.narrow_to(file.folder, &self.args.files)?;
         let mut unlisted = Vec::from_iter(unlisted.iter().map(|name| file.folder.join(name)));
-        unlisted.retain(|stray| !identity(stray).is_ok_and(|found| pair.contains(&found)));
+        unlisted.retain(|stray| {
+            !list::is_signature_of(path, stray)
+                && !identity(stray).is_ok_and(|found| pair.contains(&found))
+        });
         ensure!(
             !unlisted.is_empty() || !file.list.entries().is_empty(),
             "{}: the list names no file among those that were given",

@@ -111,7 +111,7 @@ fn inspect_tells_what_a_signature_could_be() {
 #[test]
 fn help_completions_and_manual() {
     let folder = Folder::new();
-    assert!(folder.ok("verify --help").contains("no chain is validated"));
+    assert!(folder.ok("verify --help").contains("not who issued it"));
     assert!(folder.ok("completions bash").contains("--passphrase-file"));
     assert!(folder.ok("man").contains(".TH hbsig"));
     folder.ok("man --out .");

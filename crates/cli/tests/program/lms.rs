@@ -90,9 +90,7 @@ fn a_name_gets_the_rule_that_it_breaks() {
         ("LMS-SHA256_M32_H11_W4", "5, 10, 15, 20 or 25"),
         ("LMS-SHA256_M32_H10_W3", "1, 2, 4 or 8"),
         ("HSS-SHA512_M32_H5_W4+H5_W4", "the hash is"),
-        ("HSS-SHA256_M32_H5_W4", "one tree is named"),
-        ("LMS-SHA256_M32_H5_W4+H5_W4", "one tree is named"),
-        ("HSS-SHA256_M32_H05_W4+H5_W4", "one tree is named"),
+        ("HSS-SHA256_M32_H5", "one tree is named"),
         ("HSS-SHA256_M32_H5_W4_L9", "1 to 8 levels"),
         ("HSS-SHA256_M32_H5_W4_L2", "makes no keys"),
         ("HSS-SHA256_M32_H25_W1+H25_W1+H15_W1", "at most 60"),
@@ -100,6 +98,13 @@ fn a_name_gets_the_rule_that_it_breaks() {
         folder.fails(2, &format!("keygen --set {name} --out k"), rule);
     }
     assert_eq!(folder.names(""), ["m"]);
+    // However it is typed, a set has one name, so two names never share a seed or a state.
+    for (typed, name) in [
+        ("HSS-SHA256_M32_H5_W4", "LMS-SHA256_M32_H5_W4"),
+        ("LMS-SHA256_M32_H05_W4+H5_W4", "HSS-SHA256_M32_H5_W4+H5_W4"),
+    ] {
+        assert_eq!(folder.json(&format!("list {typed}"))[0]["set"], name);
+    }
 }
 
 #[test]

@@ -5,9 +5,11 @@
 mod commands;
 #[cfg(feature = "postgres")]
 mod database;
+mod edges;
 mod faults;
 mod hbss;
 mod histories;
+mod import;
 mod indices;
 mod journal;
 mod lists;

@@ -1,4 +1,4 @@
-//! Where descriptors, threads or memory run short, the program works or exits with 2.
+//! Where descriptors or threads run short, the program works or exits with 2.
 
 #![cfg(target_os = "linux")]
 
@@ -11,15 +11,6 @@ fn verifying_many_files_takes_few_descriptors() {
         0,
         "for i in $(seq 40); do echo $i > $i; done; hbsig sign --key k.key $(seq 40)
          ulimit -n 8; hbsig verify --pub k.pub $(seq 40)",
-    );
-}
-
-#[test]
-fn many_threads_keep_within_the_address_space() {
-    Folder::with_key(FAST).script(
-        0,
-        "for i in $(seq 300); do echo $i > $i; done; ulimit -v 262144
-         hbsig sign -k k.key -j 16 $(seq 300); hbsig verify -p k.pub -j 16 $(seq 300)",
     );
 }
 

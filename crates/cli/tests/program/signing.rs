@@ -165,9 +165,11 @@ fn a_share_warns_and_runs_out() {
 #[test]
 fn encrypted_keys() {
     let folder = Folder::new();
-    folder.write("pass", "\u{feff}open sesame\r\nsecond line");
+    folder.write("pass", "\u{feff}open sesame\r\n");
     folder.fails(2, "keygen --out k --encrypt", "--passphrase-file");
     folder.ok(&format!("keygen --set {STATEFUL} --out k --passphrase-file pass"));
+    // A key that exists opens by the first line of a file.
+    folder.write("pass", "\u{feff}open sesame\r\nsecond line");
     folder.fails(2, "sign --key k.key m", "needs a passphrase");
     folder.fails(2, "sign --key k.key m --passphrase-file m", "wrong passphrase");
     folder.ok("split --key k.key --count 99 --out b --passphrase-file pass");
@@ -194,7 +196,8 @@ fn odd_names_are_shown_safely() {
     let commands = ["sign --key k.key", "verify --pub k.pub", "hash --alg ascon-hash", "inspect"];
     assert_eq!(commands.map(run), [2; 4]);
     std::fs::write(folder.0.path().join(name), "text").unwrap();
-    assert_eq!(commands.map(run), [0, 0, 0, 2]);
+    // To a pipe, `hash` writes the name as `sha256sum` reads it.
+    assert_eq!([commands[0], commands[1], commands[3]].map(run), [0, 0, 2]);
 }
 
 #[test]

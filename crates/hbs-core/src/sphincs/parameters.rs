@@ -54,3 +54,77 @@ impl Parameters {
         self.md_bytes() + self.tree_bits().div_ceil(8) + self.h_prime.div_ceil(8)
     }
 }
+
+impl Parameters {
+    /// A set must have this strength, unless insecure sets are allowed.
+    pub const LEAST_BITS: u32 = 100;
+
+    /// The chance that one try forges a signature, after a key has made 2^`q`.
+    ///
+    /// The number r of signatures that fell on the FORS key of the try is Poisson, with the mean
+    /// 2^(q − h). They have opened a given leaf with the chance 1 − (1 − 2^−a)^r, and the try needs
+    /// one leaf in each of k trees.
+    pub const fn forgery_chance(&self, q: u32) -> f64 {
+        let log_mean = q as i64 - (self.h_prime * self.d) as i64;
+        if log_mean > self.a as i64 + 6 {
+            return 1.0;
+        }
+        // Twelve deviations hold all the weight. Where the mean is small, the terms still grow
+        // until r is about k.
+        let (mean, spread) = (two_to(log_mean), 12.0 * two_to((log_mean + 1) / 2));
+        let (mut r, end) = ((mean - spread).max(0.0) as u64, (mean + spread) as u64 + 300);
+        let stays_closed = 1.0 - two_to(-(self.a as i64));
+        // Each Poisson weight follows from the last, so they are known up to a factor: their sum.
+        let (mut weight, mut closed, mut all, mut forged) = (1.0, power(stays_closed, r), 0.0, 0.0);
+        while r < end {
+            (all, forged) = (all + weight, forged + weight * power(1.0 - closed, self.k as u64));
+            r += 1;
+            (weight, closed) = (weight * mean / r as f64, closed * stays_closed);
+        }
+        forged / all
+    }
+
+    /// Minus the base-2 logarithm of `forgery_chance`, rounded down.
+    pub const fn forgery_bits(&self, q: u32) -> u32 {
+        // This reads the exponent of the float just below it.
+        1022u32.saturating_sub((self.forgery_chance(q).to_bits().saturating_sub(1) >> 52) as u32)
+    }
+}
+
+const fn two_to(exponent: i64) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
+const fn power(base: f64, exponent: u64) -> f64 {
+    match exponent {
+        0 => 1.0,
+        _ => power(base * base, exponent / 2) * if exponent % 2 == 1 { base } else { 1.0 },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use super::*;
+
+    #[test]
+    fn the_chance_of_a_forgery_is_that_of_the_formula() {
+        for (h, a, k, q, expected) in [
+            (63, 12, 14, 64, 133.75),
+            (66, 6, 33, 64, 131.36),
+            (63, 14, 17, 64, 193.91),
+            (68, 9, 35, 64, 255.91),
+            (22, 24, 6, 24, 128.63),
+            (22, 24, 6, 27, 113.38),
+            (20, 12, 14, 20, 140.51),
+            (20, 12, 14, 30, 30.37),
+            (20, 12, 14, 39, 0.0),
+        ] {
+            let parameters = Parameters { h_prime: h, d: 1, a, k, lg_w: 4 };
+            let found = -parameters.forgery_chance(q).log2();
+            assert_eq!(parameters.forgery_bits(q), expected as u32);
+            assert!((found - expected).abs() < 0.006, "h={h} a={a} k={k} q={q}: {found}");
+        }
+    }
+}

@@ -86,9 +86,9 @@ impl dyn Stateful {
         1 << self.tree(self.top().layer).height
     }
 
-    /// About how many hashes make a key.
+    /// About how many hashes make a key, with the first tree of each lower layer.
     pub fn keygen_hashes(&self) -> u64 {
-        self.tree(self.top().layer).hashes()
+        (0..=self.top().layer).map(|layer| self.tree(layer).hashes()).sum()
     }
 
     /// How many key pairs there are in `layer`, over all its trees. Above the top there is one.

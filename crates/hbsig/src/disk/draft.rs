@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use tempfile::TempPath;
+use zeroize::Zeroizing;
 
 use super::faults::step;
-use super::names::{check_file_name, folder, taken};
-use super::system::{cannot_sync, is_at, private, sync_folder};
+use super::names::{DRAFT, check_file_name, folder, taken};
+use super::system::{cannot_sync, is_at, link, open_nameless, private, sync_folder};
 use super::unfinished::Unfinished;
 use crate::error::{About, Error};
 use crate::workers::lock;
@@ -31,7 +32,8 @@ pub enum Role {
 /// A file that is written under a temporary name, and vanishes if dropped.
 pub struct Draft {
     file: File,
-    temporary: Unfinished,
+    /// A secret has no name yet where the system allows that, so that no kill leaves it behind.
+    temporary: Option<Unfinished>,
     path: PathBuf,
     role: Role,
 }
@@ -40,16 +42,17 @@ impl Draft {
     /// Starts an empty file in the folder of `path`. A folder that will not do is refused now.
     pub fn new(path: &Path, role: Role) -> Result<Self, Error> {
         check_file_name(path)?;
-        let mut options =
-            if matches!(role, Role::Secret | Role::Cache) { private() } else { File::options() };
-        options.write(true).create_new(true);
-        let create = || {
-            let mut builder = tempfile::Builder::new();
-            builder.prefix(".hbsig-").suffix(".tmp");
-            let named = step(|| builder.make_in(folder(path), |name| options.open(name)))?;
-            io::Result::Ok(named.keep()?)
+        let nameless = (role == Role::Secret).then(|| open_nameless(folder(path))).flatten();
+        let (file, temporary) = match nameless {
+            Some(file) => (file, None),
+            None => {
+                let is_private = matches!(role, Role::Secret | Role::Cache);
+                let mut options = if is_private { private() } else { File::options() };
+                options.write(true).create_new(true);
+                let (file, name) = temporary_name(path, |name| options.open(name))?;
+                (file, Some(name))
+            }
         };
-        let (file, temporary) = Unfinished::make(create).about(path)?;
         if matches!(role, Role::Secret | Role::Public) {
             sync_folder(folder(path)).about(folder(path))?;
         }
@@ -98,13 +101,39 @@ impl Draft {
 
     /// Gives the file its name, in the place of any other. A link there is replaced, not followed.
     pub fn replace(self) -> Result<(), Error> {
+        self.take_place()
+    }
+
+    fn take_place(&self) -> Result<(), Error> {
         self.sync()?;
         self.rename()?;
         self.synced(sync_folder(folder(&self.path)))
     }
 
+    /// `replace` for a draft that holds `first`, which then has `contents` written over it in one
+    /// call. Against a power cut that tears that write, `first` has a temporary name meanwhile.
+    pub(crate) fn replace_and_overwrite(
+        mut self,
+        first: &[u8],
+        contents: &[u8],
+    ) -> Result<(), Error> {
+        self.take_place()?;
+        let spare = Self::with(&self.path, Role::Cache, first)?;
+        spare.sync().and_then(|()| self.synced(sync_folder(folder(&self.path))))?;
+        let mut padded = Zeroizing::new(vec![b'\n'; first.len().max(contents.len())]);
+        padded[..contents.len()].copy_from_slice(contents);
+        self.file.rewind()?;
+        self.write(&padded).and_then(|()| self.sync())?;
+        Ok(step(|| self.file.set_len(contents.len() as u64))?)
+    }
+
     fn rename(&self) -> Result<(), Error> {
-        step(|| std::fs::rename(self.temporary.path(), &self.path)).about(&self.path)
+        let rename =
+            |name: &Unfinished| step(|| std::fs::rename(name.path(), &self.path)).about(&self.path);
+        match &self.temporary {
+            Some(name) => rename(name),
+            None => rename(&temporary_name(&self.path, |name| link(&self.file, name))?.1),
+        }
     }
 
     /// Gives the file to the owner of `other`, so that root does not take a key from its user.
@@ -134,9 +163,13 @@ impl Draft {
         self.sync()?;
         let mut outcome = Ok(());
         let rename = || {
-            let mut source = TempPath::try_from_path(self.temporary.path())?;
-            source.disable_cleanup(true);
-            match step(|| Ok(source.persist_noclobber(&self.path)?)) {
+            let give_name = || {
+                let Some(name) = &self.temporary else { return link(&self.file, &self.path) };
+                let mut source = TempPath::try_from_path(name.path())?;
+                source.disable_cleanup(true);
+                Ok(source.persist_noclobber(&self.path)?)
+            };
+            match step(give_name) {
                 // A network file system may report the failure of a rename that took place.
                 Err(error) if is_at(&self.file, &self.path) => outcome = Err(error),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Err(taken()),
@@ -152,6 +185,19 @@ impl Draft {
     fn synced(&self, result: io::Result<()>) -> Result<(), Error> {
         self.role.judge_sync(result).about(&self.path)
     }
+}
+
+/// Has `make` give a file a temporary name beside `path`.
+fn temporary_name<T>(
+    path: &Path,
+    make: impl Fn(&Path) -> io::Result<T>,
+) -> Result<(T, Unfinished), Error> {
+    let create = || {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(DRAFT[0]).suffix(DRAFT[1]);
+        io::Result::Ok(step(|| builder.make_in(folder(path), &make))?.keep()?)
+    };
+    Unfinished::make(create).about(path)
 }
 
 impl Role {

@@ -8,6 +8,7 @@ mod unfinished;
 
 pub use draft::{Draft, Renamed, Role, Stored};
 pub(crate) use faults::step;
+pub(crate) use names::is_draft;
 pub use names::{check_free, folder, with_suffix};
 pub(crate) use system::{Locked, make_private_folder, private, sync_folder};
 pub(crate) use unfinished::uninterrupted;

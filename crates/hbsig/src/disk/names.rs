@@ -38,3 +38,13 @@ pub(super) fn check_file_name(path: &Path) -> Result<(), Error> {
         _ => Err(Error::refused("this names a folder, not a file")).about(path),
     }
 }
+
+/// How the temporary name of a file starts and ends.
+pub(super) const DRAFT: [&str; 2] = [".hbsig-", ".tmp"];
+
+/// Whether this is such a name.
+pub(crate) fn is_draft(path: &Path) -> bool {
+    let name = path.file_name().and_then(|name| name.to_str());
+    name.and_then(|name| name.strip_prefix(DRAFT[0])?.strip_suffix(DRAFT[1]))
+        .is_some_and(|random| random.len() == 6)
+}

@@ -82,3 +82,43 @@ pub(super) fn is_at(file: &File, path: &Path) -> bool {
     }
     false
 }
+
+/// A private file in `folder` that has no name, where the system has those and can name it later.
+pub(super) fn open_nameless(folder: &Path) -> Option<File> {
+    cfg_select! {
+        target_os = "linux" => {
+            use std::os::unix::fs::OpenOptionsExt;
+            let file = private().write(true).custom_flags(libc::O_TMPFILE).open(folder);
+            file.ok().filter(|_| Path::new("/proc/self/fd").is_dir())
+        }
+        _ => { _ = folder; None }
+    }
+}
+
+/// Gives such a file a name that is free.
+pub(super) fn link(file: &File, path: &Path) -> io::Result<()> {
+    cfg_select! {
+        target_os = "linux" => {
+            use rustix::fs::{AtFlags, CWD, linkat};
+            let open = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+            linkat(CWD, open, CWD, path, AtFlags::SYMLINK_FOLLOW)?;
+            // Its count of links must be stored too.
+            file.sync_all()
+        }
+        _ => unreachable!("{file:?} is to be {path:?}, and only Linux has files with no name"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// A forked child has such a duplicate of every descriptor.
+    #[test]
+    fn a_duplicate_of_a_file_does_not_keep_its_lock() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let locked = super::Locked::new(file.reopen().unwrap(), true).unwrap();
+        let _duplicate = locked.try_clone().unwrap();
+        assert!(file.as_file().try_lock().is_err());
+        drop(locked);
+        file.as_file().try_lock().unwrap();
+    }
+}

@@ -6,13 +6,15 @@ use pem_rfc7468::{Decoder, LineEnding};
 use zeroize::Zeroizing;
 
 use super::kind::{CHAIN_HEADER, Kind, TABLE_MAGIC};
-use super::outline;
+use super::{foreign, outline};
 use crate::description::Catalogue;
 use crate::error::Error;
 use crate::record::is_state;
 
 /// Room for a certificate of the largest set with a dump of its text.
 pub(crate) const MAX_FILE: usize = 1 << 20;
+
+const BEGIN: &str = "-----BEGIN ";
 
 /// The label of each kind that is written, in the order of `Kind`, and then those only read.
 const LABELS: [(Kind, &str); 10] = [
@@ -64,7 +66,7 @@ fn binary_kind(contents: &[u8]) -> Option<Kind> {
 
 /// The label of each PEM block, and the text after its BEGIN line.
 fn blocks(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.split("-----BEGIN ").skip(1).map(|block| block.split_once("-----").unwrap_or_default())
+    text.split(BEGIN).skip(1).map(|block| block.split_once("-----").unwrap_or_default())
 }
 
 /// Whether a file has more than one PEM block.
@@ -74,6 +76,12 @@ pub(crate) fn is_bundle(contents: &[u8]) -> bool {
 
 /// The keys and certificates in a file. There is at least one.
 pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, Error> {
+    let has_pem = contents.windows(BEGIN.len()).any(|part| part == BEGIN.as_bytes());
+    let starts_as_der =
+        outline::split_value(contents).is_ok_and(|(der, _)| outline::kind(der).is_some());
+    if has_pem && (starts_as_der || contents.starts_with(TABLE_MAGIC)) {
+        return Err(ambiguous("binary data and PEM"));
+    }
     if let Some(kind) = binary_kind(contents) {
         return Ok(vec![Document { kind, bytes: Zeroizing::default() }]);
     }
@@ -82,6 +90,9 @@ pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, 
     }
     if S::of_key(contents).is_some() {
         return Ok(vec![Document { kind: Kind::RawPublic, bytes: contents.to_vec().into() }]);
+    }
+    if let Some((tool, _)) = foreign::read_raw(contents, None) {
+        return Err(foreign::refusal(tool));
     }
     let der = outline::trim(contents);
     if let Some(kind) = outline::kind(der) {
@@ -98,10 +109,46 @@ pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, 
         }
     }
     match other {
-        _ if !documents.is_empty() => Ok(documents),
+        _ if !documents.is_empty() => check_bundle(&text).map(|()| documents),
         Some(label) => Err(Error::Format(explain_label(label))),
         None => Err(Error::Format(outline::explain::<S>(contents, &text))),
     }
+}
+
+/// Where there are several blocks, OpenSSL must see the same ones, or it could check one key while
+/// another is used here. It passes over a block that is not as RFC 7468 has it.
+fn check_bundle(text: &str) -> Result<(), Error> {
+    let (all, mut certificates) = (Vec::from_iter(blocks(text)), None);
+    if all.len() == 1 {
+        return Ok(());
+    }
+    if text.match_indices(BEGIN).any(|(at, _)| at > 0 && !text[..at].ends_with('\n')) {
+        return Err(ambiguous("a BEGIN that does not start its line"));
+    }
+    for (label, rest) in all {
+        let kind = LABELS.iter().find(|known| known.1 == label).map(|known| known.0);
+        let is_odd = kind == Some(Kind::Certificate)
+            && (label.starts_with("X.") || *certificates.get_or_insert(label) != label);
+        let may_have_key =
+            ["KEY", "CERT", "PKCS"].iter().any(|word| label.to_uppercase().contains(word));
+        if kind.is_none() && may_have_key || is_odd {
+            return Err(ambiguous("a block under a label that some tools pass over"));
+        }
+        let body = rest.split_once("\n-----END").map_or("?", |(body, _)| body);
+        let is_base64 = |line: &str| !line.is_empty() && !line.contains([' ', '\t', '\r', '\\']);
+        let mut lines = body.lines().map(str::trim_end);
+        if lines.next() != Some("") || !lines.all(is_base64) {
+            return Err(ambiguous("a block that is not plain lines of base64"));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn ambiguous(what: &str) -> Error {
+    Error::Format(format!(
+        "this has {what}, so another tool could read another key from it; give each key or \
+         certificate a file"
+    ))
 }
 
 fn explain_label(label: &str) -> String {
@@ -127,6 +174,9 @@ pub fn key_material(contents: &[u8]) -> Option<String> {
     let der = outline::classify(outline::trim(contents));
     if let Some(kind) = binary_kind(contents).or(der.and_then(Result::ok)) {
         return Some(kind.to_string());
+    }
+    if let Some((tool, Some(_))) = foreign::read_raw(contents, None) {
+        return Some(format!("a secret key of {tool}"));
     }
     // An older signature of another algorithm may look like a key, and is no secret.
     if let Some(Err(name)) = der.filter(|&found| found != Err(outline::TWO_INTEGERS)) {

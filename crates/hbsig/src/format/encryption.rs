@@ -34,7 +34,7 @@ pub(super) fn decrypt(der: &[u8], passphrase: Option<&[u8]>) -> Result<Zeroizing
         Error::format(
             "the key is damaged, or its encryption is not AES-CBC with scrypt or PBKDF2 (SHA-1, or \
              SHA-224 to SHA-512; at most 32 bytes of salt); `openssl pkcs8 -topk8` encrypts it \
-             again in that way. Botan's XMSS keys are stateful, and never imported",
+             again in that way. Botan's own encryption must be removed with Botan",
         )
     };
     let info = EncryptedPrivateKeyInfoRef::from_der(der).map_err(|_| unreadable())?;

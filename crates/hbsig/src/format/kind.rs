@@ -31,6 +31,11 @@ impl Kind {
         matches!(self, Self::Secret | Self::Encrypted | Self::OwnSecret | Self::OwnEncrypted)
     }
 
+    /// Whether it holds a secret key under a passphrase.
+    pub fn is_encrypted(self) -> bool {
+        matches!(self, Self::Encrypted | Self::OwnEncrypted)
+    }
+
     pub(super) fn is_public(self) -> bool {
         matches!(
             self,

@@ -3,7 +3,9 @@
 //! This floor knows bytes and the descriptions of sets, and no type of key.
 
 mod armor;
+mod certificate;
 mod encryption;
+pub(crate) mod foreign;
 mod kind;
 mod opened;
 mod outline;
@@ -17,6 +19,7 @@ use zeroize::Zeroizing;
 use self::armor::{Document, armor, documents};
 pub use self::armor::{decode_text, key_material};
 pub(crate) use self::armor::{is_bundle, is_utf16};
+pub use self::certificate::Certificate;
 #[cfg(feature = "hbss")]
 pub(crate) use self::kind::CHAIN_HEADER;
 pub use self::kind::Kind;
@@ -71,20 +74,56 @@ pub(crate) fn decode_public<S: Catalogue>(contents: &[u8]) -> Result<PublicRecor
         return Ok(PublicRecord::new(set, table));
     }
     let documents = find::<S>(contents, false)?;
-    let Document { kind, bytes } = &documents[0];
-    match kind {
+    let decode = |Document { kind, bytes }: &Document| match kind {
         Kind::OwnPublic => own::decode_public(bytes),
         Kind::RawPublic => pkix::decode_hss(bytes),
-        Kind::Certificate => pkix::decode_certificate(bytes).map_err(|error| {
-            match documents.iter().filter(|document| document.kind == Kind::Certificate).count() {
-                // A later key could be an issuer's, which is not the one that was meant.
-                count @ 2.. => Error::Format(format!(
-                    "only the first of these {count} certificates is used, and {error}"
-                )),
-                _ => error,
-            }
-        }),
-        _ => pkix::decode_public(bytes),
+        _ => pkix::decode_public::<S>(bytes),
+    };
+    let (certificates, bare): (Vec<_>, Vec<_>) =
+        documents.iter().partition(|found| found.kind == Kind::Certificate);
+    let Some((first, later)) = certificates.split_first() else { return decode(bare[0]) };
+    let read = Certificate::read(&first.bytes);
+    let (certificate, key) = read.ok_or_else(|| Error::format("the certificate is damaged"))?;
+    if bare.first().is_some_and(|bare| *bare.bytes != key) {
+        return Err(Error::format("this holds more than one public key; give each a file"));
+    }
+    // OpenSSL goes on to the next certificate if it cannot read one.
+    if !later.is_empty()
+        && <x509_cert::Certificate as pkcs8::der::Decode>::from_der(&first.bytes).is_err()
+    {
+        return Err(armor::ambiguous("several certificates, of which the first is malformed"));
+    }
+    let certificate = Some(Certificate { followed_by: later.len(), ..certificate });
+    match pkix::decode_public(key) {
+        Ok(key) => Ok(PublicRecord { certificate, ..key }),
+        Err(error) if later.is_empty() => Err(error),
+        // A later key could be an issuer's, which is not the one that was meant.
+        Err(error) => Err(Error::Format(format!(
+            "only the first of these {} certificates is used, and {error}",
+            certificates.len()
+        ))),
+    }
+}
+
+/// The one secret key of a file, decrypted.
+fn plain_secret<S: Catalogue>(
+    contents: &[u8],
+    passphrase: Option<&[u8]>,
+) -> Result<Document, Error> {
+    let Document { kind, bytes } = find::<S>(contents, true)?.swap_remove(0);
+    // One wrong passphrase in 256 leaves valid padding, and shows only in what comes out.
+    let decrypt = |kind, is_plausible: fn(&[u8]) -> bool| {
+        let bytes = encryption::decrypt(&bytes, passphrase)?;
+        if is_plausible(&bytes) {
+            Ok(Document { kind, bytes })
+        } else {
+            Err(Error::WrongPassphrase)
+        }
+    };
+    match kind {
+        Kind::OwnEncrypted => decrypt(Kind::OwnSecret, own::is_plausible),
+        Kind::Encrypted => decrypt(Kind::Secret, |der| outline::kind(der) == Some(Kind::Secret)),
+        _ => Ok(Document { kind, bytes }),
     }
 }
 
@@ -92,20 +131,31 @@ pub(crate) fn decode_secret<S: Catalogue>(
     contents: &[u8],
     passphrase: Option<&[u8]>,
 ) -> Result<SecretRecord<S>, Error> {
-    let Document { kind, bytes } = &find::<S>(contents, true)?[0];
-    // One wrong passphrase in 256 leaves valid padding, and shows only in what comes out.
-    let decrypt = |is_plausible: fn(&[u8]) -> bool| {
-        let plain = encryption::decrypt(bytes, passphrase)?;
-        if is_plausible(&plain) { Ok(plain) } else { Err(Error::WrongPassphrase) }
-    };
-    match kind {
-        Kind::OwnSecret => own::decode_secret(bytes),
-        Kind::OwnEncrypted => own::decode_secret(&decrypt(own::is_plausible)?),
-        Kind::Encrypted => {
-            pkix::decode_secret(&decrypt(|der| outline::kind(der) == Some(Kind::Secret))?)
-        }
-        _ => pkix::decode_secret(bytes),
+    let Document { kind, bytes } = plain_secret::<S>(contents, passphrase)?;
+    match (kind, foreign::read_pkcs8(&bytes)) {
+        (Kind::OwnSecret, _) => own::decode_secret(&bytes),
+        (_, Some((tool, _))) => Err(foreign::refusal(tool)),
+        _ => pkix::decode_secret(&bytes),
     }
+}
+
+/// The LMS or HSS secret key of another tool, whose raw public key is `public`.
+pub(crate) fn decode_foreign<S: Catalogue>(
+    contents: &[u8],
+    public: &[u8],
+    passphrase: Option<&[u8]>,
+) -> Result<(&'static str, foreign::Key), Error> {
+    let found = match foreign::read_raw(contents, Some(public)) {
+        None if identify::<S>(contents).is_some_and(Kind::is_secret) => {
+            foreign::read_pkcs8(&plain_secret::<S>(contents, passphrase)?.bytes)
+        }
+        found => found,
+    };
+    let unknown = "this is not a whole LMS or HSS secret key of hash-sigs, wolfSSL, wolfBoot, pyhsslms, \
+                   spsdk, Bouncy Castle or Botan: it is cut short, damaged or something else";
+    let (tool, key) = found.ok_or_else(|| Error::format(unknown))?;
+    let damaged = || Error::Format(format!("this secret key of {tool} is cut short or damaged"));
+    Ok((tool, key.ok_or_else(damaged)?))
 }
 
 /// A key that is no table, in any form.
@@ -143,12 +193,29 @@ pub(crate) fn encode_secret<S: Catalogue>(
     key: &SecretRecord<S>,
     passphrase: Option<&[u8]>,
 ) -> Result<Zeroizing<String>, Error> {
-    let (bytes, plain, encrypted) = match pkix::encode_secret(key) {
-        Some(der) => (der, Kind::Secret, Kind::Encrypted),
-        None => (own::encode_secret(key), Kind::OwnSecret, Kind::OwnEncrypted),
+    let plain = match pkix::encode_secret(key) {
+        Some(bytes) => Document { kind: Kind::Secret, bytes },
+        None => Document { kind: Kind::OwnSecret, bytes: own::encode_secret(key) },
     };
+    seal(&plain, passphrase)
+}
+
+/// The secret key of a file under a `new` passphrase, with every byte that it had, attributes too.
+pub(crate) fn encrypt_again<S: Catalogue>(
+    contents: &[u8],
+    old: Option<&[u8]>,
+    new: Option<&[u8]>,
+) -> Result<Zeroizing<String>, Error> {
+    seal(&plain_secret::<S>(contents, old)?, new)
+}
+
+fn seal(
+    Document { kind, bytes }: &Document,
+    passphrase: Option<&[u8]>,
+) -> Result<Zeroizing<String>, Error> {
+    let encrypted = if *kind == Kind::Secret { Kind::Encrypted } else { Kind::OwnEncrypted };
     Ok(match passphrase {
-        Some(passphrase) => armor(encrypted, &encryption::encrypt(&bytes, passphrase)?),
-        None => armor(plain, &bytes),
+        Some(passphrase) => armor(encrypted, &encryption::encrypt(bytes, passphrase)?),
+        None => armor(*kind, bytes),
     })
 }

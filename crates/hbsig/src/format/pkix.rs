@@ -1,4 +1,4 @@
-//! The forms that other tools read: SubjectPublicKeyInfo, PKCS #8 and X.509 certificates.
+//! The forms that other tools read: SubjectPublicKeyInfo and PKCS #8.
 
 use hbs_core::PreHash;
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
@@ -6,7 +6,6 @@ use pkcs8::der::{Decode, Encode};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use super::outline;
 use super::record::{PublicRecord, SecretRecord};
 use crate::description::{Catalogue, Convention, Description, Identifier};
 use crate::error::Error;
@@ -52,8 +51,8 @@ fn look_up<S: Catalogue>(algorithm: AlgorithmIdentifierRef<'_>) -> Result<(S, Id
 
 pub(crate) fn foreign_state() -> Error {
     Error::refused(
-        "a stateful secret key from elsewhere is not imported: its source could still sign, and \
-         the two would spend the same one-time keys. Make a new key",
+        "a stateful secret key of another tool is taken over only if it is of LMS or HSS, by `hbsig \
+         import` with no --set; for any other, make a new key",
     )
 }
 
@@ -67,21 +66,6 @@ fn unknown(oid: ObjectIdentifier) -> Error {
 
 fn damaged(error: impl std::fmt::Display) -> Error {
     Error::Format(format!("the key is damaged: {error}"))
-}
-
-/// Only the key is parsed: a strict parser refuses dates and serial numbers that OpenSSL writes,
-/// and nothing here depends on them.
-pub(super) fn decode_certificate<S: Catalogue>(bytes: &[u8]) -> Result<PublicRecord<S>, Error> {
-    let key = || {
-        let der = outline::split_value(bytes).ok()?.0;
-        let [body, _, _] = outline::fields(der).ok()?[..] else { return None };
-        let fields = outline::fields(body).ok()?;
-        // After the version, if any: serial number, algorithm, issuer, validity and subject.
-        let has_version = fields.first()?.starts_with(&[0xa0]);
-        fields.get(5 + usize::from(has_version)).copied()
-    };
-    let key = decode_public(key().ok_or_else(|| Error::format("the certificate is damaged"))?)?;
-    Ok(PublicRecord { certified: true, ..key })
 }
 
 pub(super) fn decode_public<S: Catalogue>(der: &[u8]) -> Result<PublicRecord<S>, Error> {

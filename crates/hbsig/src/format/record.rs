@@ -3,6 +3,8 @@
 use hbs_core::PreHash;
 use zeroize::Zeroizing;
 
+use super::Certificate;
+
 /// Tells apart the files that a split makes of one stateful key, and so their states.
 pub(crate) type Share = [u8; 16];
 
@@ -13,13 +15,12 @@ pub(crate) struct PublicRecord<S> {
     pub bytes: Vec<u8>,
     /// The pre-hash that its identifier names.
     pub prehash: Option<PreHash>,
-    /// Whether it came from a certificate.
-    pub certified: bool,
+    pub certificate: Option<Certificate>,
 }
 
 impl<S> PublicRecord<S> {
     pub fn new(set: S, bytes: &[u8]) -> Self {
-        Self { set, bytes: bytes.to_vec(), prehash: None, certified: false }
+        Self { set, bytes: bytes.to_vec(), prehash: None, certificate: None }
     }
 }
 

@@ -1,11 +1,14 @@
 //! A key on disk: `X.key` and `X.pub`, and for a stateful key `X.key.state` and `X.key.cache`.
 //! An extendable key also has `X.chain`.
 
+mod import;
 mod new_files;
 mod passphrase;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+pub use self::import::Imported;
 use self::new_files::{Failure, NewFiles, state_of};
 use crate::cache::CacheFile;
 use crate::disk::{self, Draft, Role, Unfinished, with_suffix};
@@ -97,8 +100,18 @@ impl KeyFile {
         Ok(())
     }
 
-    fn write(files: NewFiles, mut key: SecretKey) -> Result<(Self, Vec<Unfinished>), Error> {
+    fn write(files: NewFiles, key: SecretKey) -> Result<(Self, Vec<Unfinished>), Error> {
+        Self::write_within(files, key, 0..u64::MAX)
+    }
+
+    /// `write`, for a key whose indices below `usable` are spent, and those above it not its own.
+    fn write_within(
+        files: NewFiles,
+        mut key: SecretKey,
+        usable: Range<u64>,
+    ) -> Result<(Self, Vec<Unfinished>), Error> {
         let unused = key.set.is_stateful().then(|| key.take_indices()).transpose()?;
+        let unused = unused.map(|unused| unused.within(usable));
         let path = files.path.clone();
         (key.share, key.settings) = (files.share, key.settings.for_file());
         let named = files.write(&key)?.finish(unused).map_err(|failure| match failure {

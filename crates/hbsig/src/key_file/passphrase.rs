@@ -5,7 +5,7 @@ use subtle::ConstantTimeEq;
 use super::KeyFile;
 use crate::disk::{Draft, Role};
 use crate::error::{About, Error};
-use crate::format::{self, Opened, SecretRecord};
+use crate::format::{self, Kind, Opened, SecretRecord};
 use crate::set::Set;
 
 impl KeyFile {
@@ -32,8 +32,6 @@ impl KeyFile {
         if passphrase.is_some_and(<[u8]>::is_empty) {
             return Err(Error::refused("the passphrase is empty"));
         }
-        let pem = format::encode_secret(&self.key.record(), passphrase)?;
-
         // A prompt may have waited long enough for another key to take this name.
         let present = Opened::open(&self.path)?;
         if format::is_bundle(present.head()) {
@@ -51,8 +49,19 @@ impl KeyFile {
                 "the file has changed since it was read, and is left alone",
             ));
         }
-        let draft = Draft::with(&self.path, Role::Secret, pem.as_bytes())?;
-        draft.take_owner_of(&present.file)?;
-        draft.replace()
+        let old = self.key.settings.chosen_passphrase();
+        let pem = format::encrypt_again::<Set>(present.head(), old, passphrase)?;
+        let draft = |contents| {
+            let draft = Draft::with(&self.path, Role::Secret, contents)?;
+            draft.take_owner_of(&present.file).map(|()| draft)
+        };
+        if passphrase.is_some() {
+            return draft(pem.as_bytes())?.replace();
+        }
+        // A rename needs a temporary name, under which a kill would leave the plain key.
+        match format::identify::<Set>(present.head()).is_some_and(Kind::is_encrypted) {
+            true => draft(present.head())?.replace_and_overwrite(present.head(), pem.as_bytes()),
+            false => Ok(()),
+        }
     }
 }

@@ -54,7 +54,7 @@ fn keygen_leaves_a_whole_key_or_none() {
         assert!(done || [".pub", ".key.state"].iter().all(|end| !with_suffix(&stem, end).exists()));
         assert!(no_drafts(folder.path()));
     });
-    assert_eq!(steps, 25, "four files of six steps, and an early sync of the secret key");
+    assert_eq!(steps, 22, "three files of six steps, and a secret key whose draft has no name");
 }
 
 #[test]

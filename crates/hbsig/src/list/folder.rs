@@ -1,18 +1,22 @@
 //! The files that a list can name: ordinary ones, within its folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::name::Name;
 use crate::disk;
 use crate::error::{About, Error};
 
+/// Links to folders that hold links multiply the names, without end in practice.
+const MAX_WAYS: usize = 100;
+
 /// The names that a list in `folder` gives to these files, and to all that lies below these folders,
-/// hidden files too.
+/// hidden files too, but for the drafts that a killed hbsig has left.
 ///
 /// A symbolic link counts as what it leads to, under its own name. It is an error if a path or a
 /// link leads out of `folder`. Whether each name is that of an ordinary file is left to the list.
@@ -21,6 +25,7 @@ pub fn names_in(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<BTreeSet<PathBuf>, Error> {
     let (folder, mut names) = (Folder::new(folder.as_ref())?, BTreeSet::new());
+    let mut links = BTreeMap::new();
     for path in paths {
         let path = path.as_ref();
         let name = folder.name_of(path).about(path)?;
@@ -31,7 +36,15 @@ pub fn names_in(
         for found in WalkDir::new(path).follow_links(true) {
             let found = found.map_err(|error| explain(error, path))?;
             if found.path_is_symlink() {
-                folder.resolve(found.path()).about(found.path())?;
+                let ways =
+                    links.entry(folder.resolve(found.path()).about(found.path())?).or_insert(0);
+                *ways += usize::from(found.file_type().is_dir());
+                if *ways > MAX_WAYS {
+                    let cause = format!(
+                        "links lead to one folder in over {MAX_WAYS} ways, which is the limit"
+                    );
+                    return Err(Error::Refused(cause)).about(found.path());
+                }
             }
             if !found.file_type().is_dir() {
                 let below = found.path().strip_prefix(path).expect("the walk starts at `path`");
@@ -39,6 +52,7 @@ pub fn names_in(
             }
         }
     }
+    names.retain(|name| !disk::is_draft(name));
     Ok(names)
 }
 
@@ -66,6 +80,19 @@ impl Folder {
 
     pub fn path_of(&self, name: &Name) -> PathBuf {
         self.given.join(name.as_path())
+    }
+
+    /// The name under which a file is there. File systems and archives may write its accents the other way.
+    pub fn find(&self, name: &Name) -> Name {
+        let is_there = |name: &Name| self.real.join(name.as_path()).symlink_metadata().is_ok();
+        let text =
+            str::from_utf8(name.as_bytes()).ok().filter(|text| !text.is_ascii() && !is_there(name));
+        let forms =
+            text.into_iter().flat_map(|text| [String::from_iter(text.nfc()), text.nfd().collect()]);
+        forms
+            .flat_map(|form| Name::of_bytes(form.as_bytes()))
+            .find(is_there)
+            .unwrap_or(name.clone())
     }
 
     /// Opens an ordinary file. A pipe or a device could block, or never end.

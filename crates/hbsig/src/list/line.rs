@@ -10,7 +10,7 @@
 use hbs_core::PreHash;
 
 use super::Entry;
-use super::name::Name;
+use super::name::{self, Name};
 use crate::error::Error;
 use crate::hash_function::HashFunction;
 
@@ -58,6 +58,8 @@ impl<'a> Reader<'a> {
 
     /// The entry of a line, unless it is blank or a comment.
     pub fn read(&mut self, line: &'a [u8]) -> Result<Option<Entry>, Error> {
+        // Lists that were joined have a byte-order mark at the start of each.
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let line = line.strip_suffix(b"\r").unwrap_or(line).trim_ascii_start();
         if line.trim_ascii_end().contains(&b'\r') {
             return Err(Error::format("a carriage return is within it; end lines with LF or CRLF"));
@@ -65,6 +67,8 @@ impl<'a> Reader<'a> {
         if line.is_empty() || line.starts_with(b"#") {
             return Ok(None);
         }
+        // An escape takes up to six times the bytes that it stands for.
+        name::check_length(line.len() / 8)?;
         let malformed = || Error::format("this is not a digest and a name");
         let unmarked = line.strip_prefix(b"\\");
         let text = unmarked.unwrap_or(line);

@@ -31,7 +31,7 @@ use std::convert::Infallible;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
-use hbs_core::{PreHash, Stream};
+use hbs_core::{FileReader, PreHash};
 
 use self::folder::Folder;
 pub use self::folder::names_in;
@@ -113,7 +113,7 @@ impl DigestList {
             return Err(Error::refused("there is no file to list"));
         }
         let entry = |name: &Name| {
-            let digest = folder.open(name).and_then(|file| hash.digest(Stream::new(file)));
+            let digest = folder.open(name).and_then(|file| hash.digest(FileReader::new(file)));
             Ok(Entry { name: name.clone(), hash, digest: digest.about(&folder.path_of(name))? })
         };
         let (mut entries, mut bytes) = (Vec::new(), 0);
@@ -135,8 +135,7 @@ impl DigestList {
         check_size(bytes.len())?;
         // Names need not be UTF-8, so only a list that says that it is UTF-16 is converted.
         let converted = is_utf16(bytes).then(|| decode_text(bytes));
-        let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let text = converted.as_ref().map_or(unmarked, |text| text.as_bytes());
+        let text = converted.as_ref().map_or(bytes, |text| text.as_bytes());
         let (mut reader, mut entries) = (line::Reader::new(hash), Vec::new());
         for (line, number) in text.split(|&byte| byte == b'\n').zip(1u32..) {
             let located = |cause| Error::Format(format!("line {number}: {cause}"));
@@ -169,6 +168,7 @@ impl DigestList {
         let (mut unlisted, folder) = (names_in(&folder, paths)?, Folder::new(folder.as_ref())?);
         let names = paths.iter().map(|path| folder.name_of(path.as_ref()).about(path.as_ref()));
         let wanted = names.collect::<Result<BTreeSet<_>, _>>()?;
+        self.entries.iter_mut().for_each(|entry| entry.name = folder.find(&entry.name));
         self.entries.retain(|entry| entry.name().ancestors().any(|name| wanted.contains(name)));
         for entry in &self.entries {
             // A folder that is gone passes for a file here, and `check` reports what it held.
@@ -189,12 +189,12 @@ impl DigestList {
             let fault = |_| Folder::new(path).and(Err(Error::FileMissing));
             return self.entries.iter().map(fault).collect();
         };
-        let check = |entry: &Entry| match folder.open(&entry.name) {
+        let check = |entry: &Entry| match folder.open(&folder.find(&entry.name)) {
             Err(Error::Io(error)) if matches!(error.kind(), NotFound | NotADirectory) => {
                 Err(Error::FileMissing)
             }
             opened => {
-                let digest = entry.hash.digest(Stream::new(opened?))?;
+                let digest = entry.hash.digest(FileReader::new(opened?))?;
                 if digest == entry.digest { Ok(()) } else { Err(Error::FileChanged) }
             }
         };

@@ -24,6 +24,7 @@ impl Name {
         if bytes.is_empty() || bytes.contains(&0) {
             return Err(Error::format("the name is not that of a file"));
         }
+        check_length(bytes.len())?;
         path_of(&bytes)?;
         Ok(Self(bytes))
     }
@@ -39,6 +40,11 @@ impl Name {
     pub fn as_path(&self) -> &Path {
         path_of(&self.0).expect("it was checked when it was made")
     }
+}
+
+/// Linux opens no longer path.
+pub(super) fn check_length(bytes: usize) -> Result<(), Error> {
+    if bytes > 4096 { Err(Error::format("a name has at most 4,096 bytes")) } else { Ok(()) }
 }
 
 fn path_of(bytes: &[u8]) -> Result<&Path, Error> {

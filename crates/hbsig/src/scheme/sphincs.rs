@@ -14,7 +14,7 @@ use super::interface::{
 use super::own_numbers::Numbers;
 use super::root::Root;
 use crate::cache::{CacheFile, USUAL_LIMIT};
-use crate::description::{Description, SLOW_HASHES, Sizes};
+use crate::description::{Description, SLOW_HASHES, Sizes, fold_name};
 use crate::error::Error;
 use crate::settings::Settings;
 
@@ -32,9 +32,6 @@ static FAMILIES: &[&[Named<&Scheme>]] = &[
     #[cfg(feature = "kupyna-sphincs")]
     kupyna_sphincs::SETS,
 ];
-
-/// A set with its own numbers must have this strength, unless insecure sets are allowed.
-const LEAST_BITS: u32 = 100;
 
 /// A set with its own numbers may take this many hashes for a key or a signature. One core needs
 /// some twenty minutes for as many of SHA-256, and hours for the other hashes.
@@ -70,7 +67,7 @@ fn describe(info: &Info, scheme: &Scheme) -> Description {
 /// The name of a listed set, a colon and some other numbers name a set too.
 pub(super) fn parse(name: &str) -> Option<Result<Arc<dyn Algorithm>, Error>> {
     let (base, changes) = name.split_once(':')?;
-    let named = listed().find(|named| named.info.name.eq_ignore_ascii_case(base.trim()));
+    let named = listed().find(|named| fold_name(named.info.name) == fold_name(base));
     let named = named.ok_or("only the name of a SPHINCS+ or SLH-DSA set takes other numbers");
     let explain = |rule| Error::Format(format!("unknown set {name:?}: {rule}"));
     Some(named.and_then(|named| with_numbers(named, changes)).map_err(explain))
@@ -81,8 +78,8 @@ fn with_numbers(named: &Named<&Scheme>, changes: &str) -> Result<Arc<dyn Algorit
     let numbers = Numbers { parameters: named.scheme.parameters(), q: base.log_signatures };
     let numbers = numbers.changed(changes)?;
     let scheme = named.scheme.with_parameters(numbers.parameters)?;
-    let strength = base.strength.min(numbers.forgery_bits() as u32);
-    let is_insecure = strength < LEAST_BITS;
+    let strength = base.strength.min(numbers.parameters.forgery_bits(numbers.q));
+    let is_insecure = strength < Parameters::LEAST_BITS;
     let warning = match strength < base.strength {
         _ if is_insecure => Some("this set is too small to be secure, and is for tests only"),
         true => Some("its numbers make this set weaker than its name"),

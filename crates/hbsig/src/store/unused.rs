@@ -26,6 +26,8 @@ pub struct Unused {
     pub(super) public_key: Vec<u8>,
     pub(super) range: Range<u64>,
     pub(super) origin: Option<Box<dyn Origin>>,
+    /// Where their part of the key starts. The indices from there up to them are spent.
+    pub(super) first: u64,
     /// How many splits lie between the new key and these indices.
     pub(super) splits: u64,
     /// The named journal of their source.
@@ -41,12 +43,24 @@ impl Unused {
         origin: Option<Box<dyn Origin>>,
     ) -> Self {
         let range = range.start..range.end.max(range.start);
-        Self { public_key, range, origin, splits: 0, journal: None, needs_claim: false }
+        Self {
+            public_key,
+            first: range.start,
+            range,
+            origin,
+            splits: 0,
+            journal: None,
+            needs_claim: false,
+        }
     }
 
     /// The indices.
     pub fn range(&self) -> Range<u64> {
         self.range.clone()
+    }
+
+    pub(crate) fn within(self, usable: Range<u64>) -> Self {
+        Self { range: self.range.start.max(usable.start)..self.range.end.min(usable.end), ..self }
     }
 
     /// What stores know their key by.

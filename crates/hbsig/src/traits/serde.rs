@@ -9,7 +9,7 @@ use serdect::slice::HexLowerOrBin;
 use super::signing::Signature;
 use crate::description::Catalogue;
 use crate::fingerprint::Fingerprint;
-use crate::format::{Encoding, PublicRecord, standard_oid};
+use crate::format::{PublicRecord, standard_oid};
 use crate::public::PublicKey;
 use crate::set::Set;
 use crate::settings::Settings;
@@ -65,10 +65,7 @@ struct Fields {
 /// A public key has the fields `set`, `key` and `prehash`. A chain is no part of it.
 impl Serialize for PublicKey {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let key = match self.set().has_table() {
-            true => self.encode(Encoding::Raw).map_err(S::Error::custom)?,
-            false => self.as_bytes().to_vec(),
-        };
+        let key = self.as_bytes().map_err(S::Error::custom)?.to_vec();
         let prehash = self.prehash().map(|hash| hash.name().into());
         Fields { set: self.set().clone(), key: key.into(), prehash }.serialize(serializer)
     }
@@ -85,7 +82,7 @@ impl<'de> Deserialize<'de> for PublicKey {
                 .ok_or_else(|| D::Error::custom(format!("no key of {set} is for that pre-hash")))
         };
         let prehash = prehash.map(identified).transpose()?;
-        let record = PublicRecord { set, bytes: key.into(), prehash, certified: false };
+        let record = PublicRecord { set, bytes: key.into(), prehash, certificate: None };
         Self::from_record(record)
             .and_then(|key| key.under(&Settings::new()))
             .map_err(D::Error::custom)

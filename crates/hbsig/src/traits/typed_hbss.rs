@@ -15,7 +15,8 @@ impl From<Params> for Set {
 
 impl<P: hbss::Set, B: ReadAt + AsRef<[u8]>> From<&VerifyingKey<P, B>> for PublicKey {
     fn from(key: &VerifyingKey<P, B>) -> Self {
-        Self::from_bytes(&P::PARAMS.into(), key.bytes().as_ref()).expect("a key of this very set")
+        Self::from_record(crate::format::PublicRecord::new(P::PARAMS.into(), key.bytes().as_ref()))
+            .expect("a key of this very set")
     }
 }
 

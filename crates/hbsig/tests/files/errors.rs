@@ -69,3 +69,27 @@ fn a_file_that_is_named_by_a_digest_is_shown() {
     let long = "/home/builder/Projects/Firmware/Releases/Nightly/output/signing/public";
     assert!(PublicKey::open(long).unwrap_err().to_string().contains(long));
 }
+
+#[test]
+fn a_file_that_is_written_to_while_it_is_read_is_refused_and_costs_no_index() {
+    use hbsig::Message;
+    use std::io::Write;
+
+    let key = crate::Fixture::new();
+    let mut writer = std::fs::File::create(key.path("m")).unwrap();
+    writer.write_all(b"start").unwrap();
+    let mut file = hbsig::FileReader::new(std::fs::File::open(key.path("m")).unwrap());
+    let mut more = [b"more"].into_iter();
+    let growing = hbsig::Pieces::new(|sink| {
+        file.feed(&mut |piece| {
+            more.next().inspect(|bytes| writer.write_all(*bytes).unwrap());
+            sink(piece);
+        })
+    });
+    let signer = key.open("a.key").into_signer().unwrap();
+    assert_eq!(
+        signer.sign(growing, &hbsig::Options::new()).unwrap_err().kind(),
+        hbsig::ErrorKind::Message
+    );
+    assert_eq!(signer.remaining().unwrap(), Some(1 << 20));
+}

@@ -23,7 +23,8 @@ fn secret(name: &str, settings: &Settings) -> Result<SecretKey, Error> {
 impl Fixture {
     fn of(name: &str, settings: &Settings) -> Self {
         let fixture = Self(tempfile::tempdir().unwrap());
-        KeyFile::generate(&name.parse().unwrap(), fixture.path("a"), settings).unwrap();
+        let settings = settings.clone().journal(fixture.path("journal"));
+        KeyFile::generate(&name.parse().unwrap(), fixture.path("a"), &settings).unwrap();
         fixture
     }
 
@@ -127,16 +128,22 @@ fn a_table_reads_the_same_from_its_file_and_from_memory() {
         left.encode(Encoding::Pem).unwrap() == file
             && loaded.encode(Encoding::Pem).unwrap() == file
     );
-    assert!(left.encode(Encoding::Raw).unwrap() == loaded.as_bytes());
+    assert!(left.encode(Encoding::Raw).unwrap() == loaded.as_bytes().unwrap());
     assert!(loaded == key.open("a.key").secret_key().public_key().unwrap());
     let again = PublicKey::open(key.path("a.pub")).unwrap();
-    assert!(left == again && left == loaded && left.as_bytes() == loaded.as_bytes());
+    assert!(
+        left == again && left == loaded && left.as_bytes().unwrap() == loaded.as_bytes().unwrap()
+    );
     assert_eq!(left.fingerprint().unwrap(), key.open("a.key").secret_key().fingerprint().unwrap());
     let mut changed = file.clone();
     *changed.last_mut().unwrap() ^= 1;
     fs::write(key.path("changed"), changed).unwrap();
     let changed = PublicKey::open(key.path("changed")).unwrap();
-    assert!(changed != left && changed != loaded && changed.as_bytes() != left.as_bytes());
+    assert!(
+        changed != left
+            && changed != loaded
+            && changed.as_bytes().unwrap() != left.as_bytes().unwrap()
+    );
     left.encode(Encoding::Der).unwrap_err();
 
     let of_a_tree = [&b"HBSIG TABLE\0\x01\x15"[..], TREE.as_bytes(), &[0; 64]].concat();
@@ -229,8 +236,7 @@ fn a_signer_mends_its_chain() {
     for name in [TREE, TABLE] {
         let key = Fixture::of(name, &Settings::new().extendable(true));
         (0..7).for_each(|_| drop(key.sign_counting().unwrap()));
-        let [good, state] =
-            ["a.chain", "a.key.state"].map(|name| fs::read(key.path(name)).unwrap());
+        let (good, go_back) = (fs::read(key.path("a.chain")).unwrap(), key.snapshot());
         let length_at = HEADER + name.parse::<Set>().unwrap().public_key_bytes() as usize;
         let second =
             length_at + 4 + u32::from_be_bytes(good[length_at..][..4].try_into().unwrap()) as usize;
@@ -255,7 +261,7 @@ fn a_signer_mends_its_chain() {
         ];
         for chain in cuts.map(|len| good[..len].to_vec()).into_iter().chain(damaged) {
             fs::write(key.path("a.chain"), &chain).unwrap();
-            fs::write(key.path("a.key.state"), &state).unwrap();
+            go_back();
             assert_eq!(key.chained().is_ok(), [HEADER, second].contains(&chain.len()));
             key.sign_counting().unwrap();
             assert!(fs::read(key.path("a.chain")).unwrap() == good, "{} bytes", chain.len());
@@ -287,8 +293,7 @@ fn no_damage_to_a_chain_gets_a_signature_that_it_fails() {
     for name in [TREE, TABLE, "HBSS-Chain-SHA256-m10"] {
         let key = Fixture::of(name, &Settings::new().extendable(true));
         (0..7).for_each(|_| drop(key.sign_counting().unwrap()));
-        let [good, state] =
-            ["a.chain", "a.key.state"].map(|name| fs::read(key.path(name)).unwrap());
+        let (good, go_back) = (fs::read(key.path("a.chain")).unwrap(), key.snapshot());
         let key_bytes = name.parse::<Set>().unwrap().public_key_bytes() as usize;
         // Within the key, the length and the signature of the first link, and all over the second.
         let first = [HEADER + 40, HEADER + key_bytes + 1, HEADER + key_bytes + 100];
@@ -297,7 +302,7 @@ fn no_damage_to_a_chain_gets_a_signature_that_it_fails() {
             let mut damaged = good.clone();
             damaged[at..at + 4].iter_mut().for_each(|byte| *byte ^= 0x20);
             fs::write(key.path("a.chain"), damaged).unwrap();
-            fs::write(key.path("a.key.state"), &state).unwrap();
+            go_back();
             let signature = key.sign_counting().unwrap().0;
             assert!(fs::read(key.path("a.chain")).unwrap() == good, "{name} at {at}");
             key.chained().unwrap().verify(b"m", &signature, &Options::new()).unwrap();

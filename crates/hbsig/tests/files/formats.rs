@@ -156,8 +156,8 @@ fn no_damage_panics_or_gives_another_secret() {
             if let Ok(read) = SecretKey::decode(&flipped, &Settings::new()) {
                 assert!(
                     key.set().is_stateful()
-                        || read.public_key().unwrap().as_bytes()
-                            == key.public_key().unwrap().as_bytes()
+                        || read.public_key().unwrap().as_bytes().unwrap()
+                            == key.public_key().unwrap().as_bytes().unwrap()
                 );
             }
         }
@@ -177,13 +177,13 @@ fn refusal(file: impl AsRef<[u8]>) -> String {
 /// With a serial number of 24 bytes and a date before 1970, both of which OpenSSL will write.
 fn certificate(version: &[u8], key: &[u8]) -> Vec<u8> {
     let (serial, empty) = (tlv(2, &[&[0x71; 24]]), tlv(0x30, &[]));
-    let validity = tlv(0x30, &[&tlv(0x17, &[b"600101000000Z"]).repeat(2)]);
+    let validity = tlv(0x30, &[&tlv(0x17, &[b"600101000000Z"]), &tlv(0x18, &[b"99991231235959Z"])]);
     let body = tlv(0x30, &[version, &serial, &empty, &empty, &validity, &empty, key]);
     tlv(0x30, &[&body, &empty, &[3, 1, 0]])
 }
 
 #[test]
-fn only_the_key_of_a_certificate_matters() {
+fn a_certificate_is_read_as_openssl_may_write_it() {
     let (key, der) = public(1);
     for version in [&[][..], &[0xa0, 3, 2, 1, 2]] {
         let certificate = certificate(version, &der);
@@ -198,14 +198,143 @@ fn only_the_key_of_a_certificate_matters() {
     }
 }
 
+/// A certificate that any parser takes.
+fn dated(key: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let algorithm = tlv(0x30, &[&[6, 3, 0x2b, 0x65, 0x70]]);
+    let name = |name: &str| {
+        tlv(
+            0x30,
+            &[&tlv(0x31, &[&tlv(0x30, &[&[6, 3, 0x55, 4, 3], &tlv(12, &[name.as_bytes()])])])],
+        )
+    };
+    let validity = tlv(0x30, &[&tlv(0x17, &[from.as_bytes()]), &tlv(0x17, &[to.as_bytes()])]);
+    let usage = hex::decode("300b0603551d0f04040302078030130603551d25040c300a06082b06010505070303")
+        .unwrap();
+    let extensions = tlv(0xa3, &[&tlv(0x30, &[&usage])]);
+    let body = tlv(
+        0x30,
+        &[
+            &[0xa0, 3, 2, 1, 2, 2, 1, 1],
+            &algorithm,
+            &name("Root"),
+            &validity,
+            &name("Signer"),
+            key,
+            &extensions,
+        ],
+    );
+    tlv(0x30, &[&body, &algorithm, &[3, 1, 0]])
+}
+
+fn current(key: &[u8]) -> String {
+    pem("CERTIFICATE", &dated(key, "200101000000Z", "491231235959Z"))
+}
+
+#[test]
+fn a_certificate_verifies_only_within_its_dates() {
+    let secret = key(SETS[0], &Settings::new());
+    let der = secret.public_key().unwrap().encode(Encoding::Der).unwrap();
+    let signature = secret.into_signer().unwrap().sign(b"m", &Options::new()).unwrap();
+    let key = PublicKey::decode(current(&der).as_bytes()).unwrap();
+    key.verify(b"m", &signature, &Options::new()).unwrap();
+    let found = key.certificate().unwrap();
+    assert_eq!(
+        [&found.subject, &found.issuer, &found.not_after],
+        ["CN=Signer", "CN=Root", "2049-12-31T23:59:59Z"]
+    );
+    assert_eq!(found.usage, ["digitalSignature", "codeSigning"]);
+    for (from, to, cause) in [
+        ("990101000000Z", "200101000000Z", "expired"),
+        ("490101000000Z", "491231000000Z", "not valid before"),
+    ] {
+        let key = PublicKey::decode(&dated(&der, from, to)).unwrap();
+        let error = key.verify(b"m", &signature, &Options::new()).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("export --pub"), "{error}");
+        let bare = PublicKey::decode(key.to_pem().unwrap().as_bytes()).unwrap();
+        bare.verify(b"m", &signature, &Options::new()).unwrap();
+    }
+}
+
 #[test]
 fn a_bundle_gives_its_first_certificate_and_no_other() {
     let rsa = hex::decode("3013300d06092a864886f70d010101050003020000").unwrap();
-    let [leaf, issuer, rsa] =
-        [public(1).1, public(2).1, rsa].map(|key| pem("CERTIFICATE", &certificate(&[], &key)));
-    assert_eq!(PublicKey::decode((leaf + &issuer).as_bytes()).unwrap(), public(1).0);
+    let [leaf, issuer, rsa] = [public(1).1, public(2).1, rsa].map(|key| current(&key));
+    let with_own_key =
+        pem("PUBLIC KEY", &public(1).1) + "subject=Signer\r\n" + &leaf.replace('\n', "\r\n");
+    for file in [leaf + &issuer, with_own_key] {
+        let key = PublicKey::decode(file.as_bytes()).unwrap();
+        assert!(key == public(1).0 && key.certificate().is_some());
+    }
     let message = refusal(rsa + &issuer);
     assert!(message.contains("first of these 2") && message.contains("RSA"), "{message}");
+}
+
+#[test]
+fn a_file_in_which_openssl_could_see_another_key_is_refused() {
+    let (other, signer) = (current(&public(1).1), current(&public(2).1));
+    let der = dated(&public(1).1, "200101000000Z", "491231235959Z");
+    assert!(refusal(pem("PUBLIC KEY", &public(1).1) + &signer).contains("more than one"));
+    for first in [
+        other.replace(" CERT", " X.509 CERT").into_bytes(),
+        other.replace(" CERT", " TRUSTED CERT").into(),
+        other.replace("CERTIFICATE", "RSA PUBLIC KEY").into(),
+        format!("# {other}").into(),
+        format!("\n\u{feff}{other}").into(),
+        other.replacen('\n', "", 1).into(),
+        other.replacen('\n', "\\n\n", 2).into(),
+        pem("CERTIFICATE", &certificate(&[], &public(1).1)).into(),
+        [&der[..], b"\n"].concat(),
+    ] {
+        let message = refusal([&first, signer.as_bytes()].concat());
+        assert!(message.contains("another tool could read another key"), "{message}");
+    }
+}
+
+#[test]
+fn a_weak_set_is_refused_from_raw_bytes_too() {
+    let set = "SLH-DSA-SHA2-128f:h=4,d=2,a=2,k=2".parse().unwrap();
+    assert!(PublicKey::from_bytes(&set, &[1; 32]).unwrap_err().to_string().contains("too weak"));
+    PublicKey::from_bytes_with(&set, &[1; 32], &Settings::new().allow_insecure()).unwrap();
+}
+
+#[test]
+fn a_new_passphrase_keeps_the_attributes_of_a_key() {
+    let (folder, secret) = (tempfile::tempdir().unwrap(), key(SETS[0], &Settings::new()));
+    let der = pem_rfc7468::decode_vec(secret.to_pem().unwrap().as_bytes()).unwrap().1;
+    let attributes = hex::decode("a00f300d0603551d0f31060304000000ff").unwrap();
+    let (path, before) =
+        (folder.path().join("a.key"), pem("PRIVATE KEY", &tlv(0x30, &[&der[2..], &attributes])));
+    std::fs::write(&path, &before).unwrap();
+    let mut file = hbsig::KeyFile::open(&path, &Settings::new()).unwrap();
+    file.change_passphrase(Some(b"new")).and(file.change_passphrase(None)).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), before);
+}
+
+#[test]
+fn a_set_is_found_however_it_is_typed() {
+    for set in hbsig::Set::all() {
+        for typed in [
+            set.name().to_uppercase().replace('-', "_"),
+            format!("id-{}", set.name().replace(['_', '/'], " ")),
+        ] {
+            assert_eq!(typed.parse::<hbsig::Set>().unwrap(), set);
+        }
+    }
+    for (typed, name) in [
+        ("LMS_SHA256_M32_H5/LMOTS_SHA256_N32_W8", "LMS-SHA256_M32_H5_W8"),
+        (
+            "LMS_SHAKE_M24_H10/LMOTS_SHAKE_N24_W4, LMS_SHAKE_M24_H5/LMOTS_SHAKE_N24_W8",
+            "HSS-SHAKE_M24_H10_W4+H5_W8",
+        ),
+        ("10/4,5/8", "HSS-SHA256_M32_H10_W4+H5_W8"),
+        ("hss_sha256_m32_h10_w4_l2", "HSS-SHA256_M32_H10_W4_L2"),
+        ("SPHINCS+-SHA2-128f-simple", "SPHINCS-SHA2-128f-simple"),
+    ] {
+        assert_eq!(typed.parse::<hbsig::Set>().unwrap().name(), name);
+    }
+    "LMS_SHA256_M32_H5/LMOTS_SHAKE_N32_W8".parse::<hbsig::Set>().unwrap_err();
+    let error = "id-hash-slh-dsa-sha2-192s-with-sha512".parse::<hbsig::Set>().unwrap_err();
+    assert!(error.to_string().contains("nearest are SLH-DSA-SHA2-192s,"), "{error}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn pkcs8(last_arc: u8, public_key: Option<&[u8]>) -> Result<SecretKey, Error> {
 #[test]
 fn a_public_key_beside_a_secret_one_must_be_its_own() {
     let public = pkcs8(21, None).unwrap().public_key().unwrap();
-    pkcs8(21, Some(public.as_bytes())).unwrap();
+    pkcs8(21, Some(public.as_bytes().unwrap())).unwrap();
     assert!(matches!(pkcs8(21, Some(&[9; 32])), Err(Error::Scheme(SchemeError::InvalidKey))));
 }
 

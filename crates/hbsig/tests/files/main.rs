@@ -42,6 +42,17 @@ impl Fixture {
         KeyFile::open(self.path(name), &Settings::new()).unwrap()
     }
 
+    /// What puts the state of `a` and the journal `journal` back as they are now.
+    fn snapshot(&self) -> impl Fn() + use<> {
+        let entries =
+            self.path("journal/keys").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let files = entries
+            .chain([self.path("a.key.state")])
+            .map(|path| (std::fs::read(&path).unwrap(), path));
+        let files = Vec::from_iter(files);
+        move || files.iter().for_each(|(bytes, path)| std::fs::write(path, bytes).unwrap())
+    }
+
     /// The index of a new signature, which is checked.
     fn sign(&self, name: &str) -> Result<u64, Error> {
         sign(&self.path(name)).map(|signature| index(&signature))

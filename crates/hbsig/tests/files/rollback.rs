@@ -41,12 +41,11 @@ fn a_running_signer_is_refused_until_the_key_is_claimed() {
 fn a_signer_that_sees_the_journal_go_back_too_has_the_key_refused_once() {
     let key = Fixture::new();
     let open =
-        || KeyFile::open(key.path("a.key"), &Settings::new().journal(key.path("j"))).unwrap();
+        || KeyFile::open(key.path("a.key"), &Settings::new().journal(key.path("journal"))).unwrap();
     let signer = open().into_signer().unwrap();
-    let entry = key.path("j/keys").read_dir().unwrap().next().unwrap().unwrap().path();
-    let old = [entry, key.path("a.key.state")].map(|path| (fs::read(&path).unwrap(), path));
+    let go_back = key.snapshot();
     assert_eq!([(); 3].map(|()| sign(&signer).unwrap()), [0, 1, 2]);
-    old.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
+    go_back();
     assert!(matches!(sign(&signer), Err(Error::Scheme(SchemeError::RolledBack))));
     assert_refused(&key);
     assert_eq!(open().claim(0).unwrap().next, 3);

@@ -51,7 +51,7 @@ fn a_row_of_version_1_is_used_and_topped_up_by_a_role_with_rights_on_the_table_a
         "{TABLE}; INSERT INTO hbsig_state_v1 VALUES ('\\x{}', {}, {}, {});
          REVOKE CREATE ON SCHEMA public FROM PUBLIC;
          CREATE ROLE clerk LOGIN; GRANT SELECT, INSERT, UPDATE ON hbsig_state_v1 TO clerk",
-        hex::encode(public.as_bytes()),
+        hex::encode(public.as_bytes().unwrap()),
         range.start + 2,
         range.start + 3,
         range.end
@@ -131,7 +131,10 @@ fn deposits_at_once_all_arrive() {
         (0..6).for_each(|_| _ = scope.spawn(|| root.1.deposit(10, &mut server.store()).unwrap()));
     });
     let public = root.1.secret_key().public_key().unwrap();
-    assert_eq!((server.store().remaining(public.as_bytes()).unwrap(), root.gone()), (60, 60));
+    assert_eq!(
+        (server.store().remaining(public.as_bytes().unwrap()).unwrap(), root.gone()),
+        (60, 60)
+    );
 }
 
 /// A frozen sample: a first row that is used up, and a top-up with the indices from 7 to 9.

@@ -29,10 +29,10 @@ pub(super) fn sets() -> impl Iterator<Item = Arc<dyn Algorithm>> {
 
 /// Any valid name is a set. One that is far from that form is left to be called unknown.
 pub(super) fn parse(name: &str) -> Option<Result<Arc<dyn Algorithm>, Error>> {
-    let folded = name.to_ascii_lowercase();
+    let folded = name.to_ascii_lowercase().replace(['_', ' '], "-");
     let is_near = folded.starts_with("hbss") && folded.contains("-sha") && folded.contains("-m");
     let explain = |rule| Error::Format(format!("unknown set {name:?}: {rule}"));
-    is_near.then(|| name.parse().map(set).map_err(explain))
+    is_near.then(|| folded.parse().map(set).map_err(explain))
 }
 
 fn set(params: Params) -> Arc<dyn Algorithm> {

@@ -44,7 +44,7 @@ impl FileStore {
             set: facts.set.clone(),
             owner: self.owner(),
             splits: unused.splits,
-            first: range.start,
+            first: unused.first,
             next: range.start,
             end: range.end,
             journal: unused.journal.clone().or(self.named.clone()),

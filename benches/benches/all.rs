@@ -12,8 +12,8 @@ use hbs_cham::{Cham64_128, Cham128_128, Cham128_256};
 use hbs_lanes::digest::Digest;
 use hbs_lanes::{Backend, Cpu, Family, LaneHash, Midstate, Secrecy, Visitor, Word};
 use hbs_lea::{Lea128, Lea192, Lea256};
-use hbs_tandem_dm::TandemDm;
-use hbs_tandem_dm::kernels::{Fixed, IV_X};
+use hbs_tandem_dm::kernels::Fixed;
+use hbs_tandem_dm::kernels::FusedTandemDm;
 use hbsig::{Compute, Set};
 
 fn backends() -> impl Iterator<Item = Cpu> {
@@ -46,8 +46,8 @@ fn kernels(c: &mut Criterion) {
         "Ascon" hbsig::ascon_sign::sponge::Variant::HASH,
         "LSH-256" hbs_lsh::kernels::Lsh256,
         "LSH-512" hbs_lsh::kernels::Lsh512,
-        "Tandem-DM-CHAM" Fixed::<Cham128_256>::new(IV_X),
-        "Tandem-DM-LEA" Fixed::<Lea256>::new(IV_X),
+        "Tandem-DM-CHAM" Fixed::<Cham128_256, false>::KERNELS,
+        "Tandem-DM-LEA" Fixed::<Lea256, false>::KERNELS,
         "Streebog" hbs_streebog::kernels::Streebog512,
         "Kupyna-256" hbs_kupyna::kernels::Kupyna256,
         "Kupyna-512" hbs_kupyna::kernels::Kupyna512,
@@ -90,8 +90,8 @@ fn primitives(c: &mut Criterion) {
     hash(c, "Kupyna-256", hbs_kupyna::vartime::Kupyna256Vartime::with_cpu);
     hash(c, "Kupyna-512", hbs_kupyna::vartime::Kupyna512Vartime::with_cpu);
     hash(c, "Streebog", hbs_streebog::kernels::PublicStreebog512::with_cpu);
-    hash(c, "Tandem-DM-CHAM", TandemDm::<Cham128_256>::with_cpu);
-    hash(c, "Tandem-DM-LEA", TandemDm::<Lea256>::with_cpu);
+    hash(c, "Tandem-DM-CHAM", FusedTandemDm::<Cham128_256>::with_cpu);
+    hash(c, "Tandem-DM-LEA", FusedTandemDm::<Lea256>::with_cpu);
     cipher(c, "CHAM-64-128", Cham64_128::with_cpu);
     cipher(c, "CHAM-128-128", Cham128_128::with_cpu);
     cipher(c, "CHAM-128-256", Cham128_256::with_cpu);

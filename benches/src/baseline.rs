@@ -3,13 +3,12 @@
 
 use std::marker::PhantomData;
 
-use hbs_core::custom::{Address, SphincsFunctions};
-use hbs_core::internal::constructions::hash_once;
-use hbs_core::internal::constructions::messages::HashAndMgf1;
-use hbs_core::internal::{HMsgKey, MessageHashes, PrfMsgKey};
-use hbs_core::{Error, Message};
+use hbs_core::internal::hash::lanes::hash_once;
+use hbs_core::internal::hash::messages::HashAndMgf1;
+use hbs_core::sphincs::SphincsHash;
+use hbs_core::{Address, TweakableHash};
 use hbs_lanes::{Backend, Cpu, Family, LaneCipher, Secrecy, Visitor};
-use hbs_tandem_dm::kernels::{Fixed, FullFromZero, IV_0};
+use hbs_tandem_dm::kernels::{Fixed, FullFromZero};
 
 /// A family that has no AVX-512, so that it is one baseline on every x86 processor.
 struct UpToAvx2<F>(F);
@@ -25,7 +24,6 @@ impl<F: Family> Family for UpToAvx2<F> {
 }
 
 type Value = [u8; 32];
-type Messages<C> = HashAndMgf1<FullFromZero<C>>;
 
 /// The simple 256-bit sets over the cipher `C`, by the one-message kernel.
 pub struct Tandem<C> {
@@ -35,11 +33,11 @@ pub struct Tandem<C> {
 
 fn hash<C: LaneCipher>(input: &[&[u8]]) -> Value {
     let mut digest = Value::default();
-    hash_once(&UpToAvx2(Fixed::<C>::new(IV_0)), input, &mut digest);
+    hash_once(&UpToAvx2(Fixed::<C, true>::KERNELS), input, &mut digest);
     digest
 }
 
-impl<C: LaneCipher + 'static> SphincsFunctions<32> for Tandem<C> {
+impl<C: LaneCipher + 'static> TweakableHash<32> for Tandem<C> {
     fn new(pk_seed: &Value) -> Self {
         Self { pk_seed: *pk_seed, cipher: PhantomData }
     }
@@ -48,26 +46,17 @@ impl<C: LaneCipher + 'static> SphincsFunctions<32> for Tandem<C> {
         hash::<C>(&[sk_seed, &address.to_bytes()])
     }
 
-    fn t(&self, address: Address, values: &mut [Value]) -> Value {
+    fn f(&self, address: Address, value: &Value) -> Value {
+        hash::<C>(&[&self.pk_seed, &address.to_bytes(), value])
+    }
+
+    fn t(&self, address: Address, count: usize, mut value: impl FnMut(usize, &mut Value)) -> Value {
+        let mut values = vec![Value::default(); count];
+        values.iter_mut().enumerate().for_each(|(i, slot)| value(i, slot));
         hash::<C>(&[&self.pk_seed, &address.to_bytes(), values.as_flattened()])
     }
+}
 
-    fn prf_msg(
-        sk_prf: &Value,
-        opt_rand: &Value,
-        message: &mut dyn Message,
-    ) -> Result<Value, Error> {
-        let (key, mut r) = (PrfMsgKey { sk_prf, opt_rand, pk_seed: &[] }, Value::default());
-        Messages::<C>::prf_msg(key, message, &mut r).map(|()| r)
-    }
-
-    fn h_msg(
-        r: &Value,
-        pk_seed: &Value,
-        pk_root: &Value,
-        message: &mut dyn Message,
-        digest: &mut [u8],
-    ) -> Result<(), Error> {
-        Messages::<C>::h_msg(HMsgKey { r, pk_seed, pk_root }, message, digest)
-    }
+impl<C: LaneCipher + 'static> SphincsHash<32> for Tandem<C> {
+    type Messages = HashAndMgf1<FullFromZero<C>>;
 }

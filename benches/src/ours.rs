@@ -1,6 +1,5 @@
 //! This project's sets, and the plain constructions that they are measured against.
 
-use hbs_core::custom::ForSphincs;
 use hbs_core::plain;
 use hbs_core::sphincs::{SigningKey, Size128f, Size256f, SphincsSet};
 use hbsig::store::hazmat::MemoryStore;
@@ -81,8 +80,8 @@ impl<P: SphincsSet> Subject for Typed<P> {
 /// The set `name` with one hash at a time: by the crates `streebog` and `kupyna`, or by our own
 /// one-message Tandem-DM.
 pub fn plain(name: &str) -> Option<Box<dyn Subject>> {
-    type Cham = ForSphincs<Tandem<hbs_cham::Cham128_256>>;
-    type Lea = ForSphincs<Tandem<hbs_lea::Lea256>>;
+    type Cham = Tandem<hbs_cham::Cham128_256>;
+    type Lea = Tandem<hbs_lea::Lea256>;
     Some(match name {
         "SLH-DSA-Streebog-128f" => {
             Box::new(Typed::<Size128f<plain::Block<streebog::Streebog512>>>::new())

@@ -59,7 +59,7 @@ impl Folder {
 
     /// What puts the state and the journal back as they are now.
     pub fn snapshot(&self) -> impl Fn() + use<> {
-        let paths = hbsig::journal_files(&self.path("journal")).chain([self.path("key.state")]);
+        let paths = hbsig::files::of_journal(&self.path("journal")).chain([self.path("key.state")]);
         let files = Vec::from_iter(paths.map(|path| (fs::read(&path).expect("a file"), path)));
         move || files.iter().for_each(|(bytes, path)| fs::write(path, bytes).expect("room"))
     }

@@ -105,7 +105,7 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     let label = input.choose(&LABELS)?;
     let bytes = input.take_rest();
     let file = if label.is_empty() { bytes.to_vec() } else { pem(label, bytes) };
-    _ = hbsig::identify(&file);
+    _ = hbsig::files::identify(&file);
     Ok(reads_as_public(&file) | reads_as_secret(&file))
 }
 

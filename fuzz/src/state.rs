@@ -36,7 +36,7 @@ fn forget() {
     let home = std::env::var_os("XDG_STATE_HOME").expect("XDG_STATE_HOME, as cargo sets it here");
     let digest = mac(b"HBSIG JOURNAL\0", &mac(MAGIC, SECRET, IDENTITY), b"");
     let prefix = String::from_iter(digest[..16].iter().map(|byte| format!("{byte:02x}")));
-    let entries = hbsig::journal_files(&std::path::Path::new(&home).join("hbsig/journal"));
+    let entries = hbsig::files::of_journal(&std::path::Path::new(&home).join("hbsig/journal"));
     let own = entries.filter(|path| path.to_string_lossy().contains(&prefix));
     own.for_each(|path| std::fs::remove_file(path).expect("it is ours"));
 }

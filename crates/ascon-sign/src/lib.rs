@@ -19,11 +19,12 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod interleaved;
 mod permutation;
+mod plain;
 mod recipes;
 #[cfg(target_arch = "x86_64")]
 mod sliced;
-#[doc(hidden)]
 pub mod sponge;
 
 pub use hbs_core::sphincs::SigningKey;
@@ -33,8 +34,7 @@ use hbs_core::{compile_sphincs, sphincs_sets};
 hbs_core::common_exports!();
 
 /// The construction of the submission, with masks if `ROBUST`. Its hash is Ascon-Hash v1.2.
-#[derive(Debug)]
-pub enum Ascon<const ROBUST: bool> {}
+pub struct Ascon<const ROBUST: bool>(plain::Plain<false, ROBUST>);
 
 compile_sphincs!(Ascon<ROBUST> {
     dialect: Early,
@@ -43,8 +43,7 @@ compile_sphincs!(Ascon<ROBUST> {
 });
 
 /// The SHAKE construction of FIPS 205, with Ascon-XOF128 in the place of SHAKE256.
-#[derive(Debug)]
-pub enum AsconXof128 {}
+pub struct AsconXof128(plain::Plain<true, false>);
 
 compile_sphincs!(AsconXof128 {
     dialect: Fips205,

@@ -1,18 +1,28 @@
 //! The Ascon sponge, in its four variants.
 
-use hbs_core::internal::constructions::messages;
+use hbs_core::internal::hash::messages;
 use hbs_core::{Error, Message};
 use hbs_lanes::{
-    Absorber, Cpu, Family, Form, Hasher, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token,
-    Visitor, Word, dispatch, one_copy,
+    Absorber, Cpu, Family, Form, Hasher, LaneHash, Portable, Secrecy, Token, Visitor, Word,
+    dispatch,
 };
 
-use crate::permutation::Integers;
+#[allow(unused_imports, reason = "a 32-bit processor has none of these kernels")]
+use {
+    crate::permutation::Integers,
+    hbs_lanes::{Lanes, Scalar64},
+};
+
+/// The permutation of one lane that suits the processor's integers.
+#[cfg(target_pointer_width = "64")]
+type Scalar = Integers<Lanes<Scalar64, 8>>;
+#[cfg(not(target_pointer_width = "64"))]
+type Scalar = crate::interleaved::Interleaved;
 
 /// An initial value, and a byte order that also settles the padding.
 #[derive(Clone, Copy)]
 pub struct Variant {
-    iv: u64,
+    pub(crate) iv: u64,
     big_endian: bool,
 }
 
@@ -26,6 +36,18 @@ impl Variant {
     /// Ascon-XOF128 of SP 800-232.
     pub const XOF128: Self = Self { iv: 0x0000_0800_00cc_0003, big_endian: false };
 
+    /// From the bytes of a string to the integer that they stand for, and back.
+    #[inline(always)]
+    pub(crate) fn ordered<W: Word>(self, word: W) -> W {
+        if self.big_endian { word.swap_bytes() } else { word }
+    }
+
+    /// The byte that follows an input.
+    #[inline(always)]
+    pub(crate) fn padding(self) -> u8 {
+        if self.big_endian { 0x80 } else { 0x01 }
+    }
+
     /// Squeezes `out` from `prefix ‖ message`.
     pub fn hash(
         self,
@@ -33,9 +55,9 @@ impl Variant {
         message: &mut dyn Message,
         out: &mut [u8],
     ) -> Result<(), Error> {
-        let mut hasher = Hasher::new(Sponge::<Integers<Lanes<Scalar64, 8>>>(Portable, self));
+        let mut hasher = Hasher::new(Sponge::<Scalar>(Portable, self));
         messages::feed(prefix, message, &mut |piece| hasher.update(piece))?;
-        hasher.expand(out);
+        hasher.expand_into(out);
         Ok(())
     }
 }
@@ -51,7 +73,7 @@ impl Family for Variant {
                 NeonSha3 => |t| Sponge::<Integers<Lanes<[Q<NeonSha3>; 2], 8>>>(t, *self),
                 Neon => |t| Sponge::<Integers<Lanes<[Q; 2], 8>>>(t, *self),
             ],
-            portable: Sponge::<Integers<Lanes<Scalar64, 8>>>(Portable, *self),
+            portable: Sponge::<Scalar>(Portable, *self),
         })
     }
 
@@ -59,7 +81,7 @@ impl Family for Variant {
         dispatch!(cpu, visitor, {
             x86: [Avx2 => |t| Sponge::<Integers<Lanes<Scalar64<Avx2>, 8>>>(t, *self)],
             arm: [],
-            portable: Sponge::<Integers<Lanes<Scalar64, 8>>>(Portable, *self),
+            portable: Sponge::<Scalar>(Portable, *self),
         })
     }
 }
@@ -67,26 +89,16 @@ impl Family for Variant {
 struct Sponge<F: Form<5>>(<F::Word as Word>::Token, Variant);
 
 impl<F: Form<5>> Sponge<F> {
-    #[inline(always)]
-    fn ordered(&self, word: F::Word) -> F::Word {
-        if self.1.big_endian { word.swap_bytes() } else { word }
-    }
-
     /// Word `counter` of the output.
     #[inline(always)]
     fn squeeze(input: &mut Absorber<'_, Self>, counter: usize) -> F::Word {
-        one_copy(
-            #[inline(always)]
-            move || {
-                if counter == 0 {
-                    input.bytes(&[if input.hash.1.big_endian { 0x80 } else { 0x01 }]);
-                    input.pad_to(0);
-                } else {
-                    F::permute(&mut input.midstate.state);
-                }
-                input.hash.ordered(F::leave(input.midstate.state[0]))
-            },
-        )
+        if counter == 0 {
+            input.bytes(&[input.hash.1.padding()]);
+            input.pad_to(0);
+        } else {
+            F::permute(&mut input.midstate.state);
+        }
+        input.hash.1.ordered(F::leave(input.midstate.state[0]))
     }
 }
 
@@ -114,7 +126,7 @@ impl<F: Form<5>> LaneHash for Sponge<F> {
     fn compress(&self, state: &mut Self::State, [word]: &Self::Block, _: u64) {
         self.0.run(
             #[inline(always)]
-            || state[0] ^= F::enter(self.ordered(*word)),
+            || state[0] ^= F::enter(self.1.ordered(*word)),
         );
         F::permute(state);
     }

@@ -7,7 +7,7 @@
 // changes them during the call. A null pointer is an error unless its function says otherwise; a
 // message or a context of no bytes may be null. No pointer is kept after a call.
 //
-// A build for a microcontroller has hbsig_verify, hbsig_verify_with and hbsig_verify_pieces only.
+// A build for a microcontroller has only the four functions that verify under a named set.
 
 #ifndef HBSIG_H
 #define HBSIG_H
@@ -52,6 +52,10 @@ typedef struct hbsig_options {
 // Verifying reads from 0 to the end once. Signing may do so twice.
 typedef int (*hbsig_read)(void *user, uint64_t offset, const uint8_t **piece, size_t *len);
 
+// Copies `len` bytes of the signature, from `offset` on, to `buffer`, and returns 0. Any other result
+// ends the call with an error. No read passes the end, and on a device none is longer than 64 bytes.
+typedef int (*hbsig_read_signature)(void *user, size_t offset, uint8_t *buffer, size_t len);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -71,9 +75,10 @@ int hbsig_digest(const char *hash,
                  size_t capacity,
                  size_t *len);
 
-// Reads a public key file, or takes the key of an X.509 certificate, in PEM or DER. Nothing about a
-// certificate is validated. Free `*out` with `hbsig_public_key_free`; it is null after a failure.
-int hbsig_public_key_open(const char *file, struct hbsig_public_key **out);
+// Reads a public key file, or takes the key of an X.509 certificate, in PEM or DER. Of a certificate
+// only the dates are checked, by each verification. Free `*out` with `hbsig_public_key_free`; it is null after a failure.
+int hbsig_public_key_open(const char *file,
+                          struct hbsig_public_key **out);
 
 // `hbsig_public_key_open` for the contents of such a file.
 int hbsig_public_key_decode(const uint8_t *contents,
@@ -186,6 +191,17 @@ int hbsig_verify_pieces(const char *set,
                         const uint8_t *signature,
                         size_t signature_len,
                         const struct hbsig_options *options);
+
+// `hbsig_verify_pieces` for a signature that is read in pieces too, and has `signature_len` bytes.
+// `user` is passed to both functions. Neither is called while a piece of the other is in use.
+int hbsig_verify_all_pieces(const char *set,
+                            const uint8_t *key,
+                            size_t key_len,
+                            hbsig_read read,
+                            hbsig_read_signature read_signature,
+                            void *user,
+                            size_t signature_len,
+                            const struct hbsig_options *options);
 
 #ifdef __cplusplus
 }  // extern "C"

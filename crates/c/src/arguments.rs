@@ -32,6 +32,12 @@ pub type Read = Option<
     ) -> c_int,
 >;
 
+/// Copies `len` bytes of the signature, from `offset` on, to `buffer`, and returns 0. Any other result
+/// ends the call with an error. No read passes the end, and on a device none is longer than 64 bytes.
+pub type ReadSignature = Option<
+    unsafe extern "C" fn(user: *mut c_void, offset: usize, buffer: *mut u8, len: usize) -> c_int,
+>;
+
 pub type Mistake = &'static str;
 
 pub unsafe fn bytes<'a>(start: *const u8, len: usize, null: Mistake) -> Result<&'a [u8], Mistake> {
@@ -59,10 +65,17 @@ pub unsafe fn text<'a>(start: *const c_char, null: Mistake) -> Result<&'a [u8], 
     if start.is_null() { Err(null) } else { Ok(unsafe { CStr::from_ptr(start) }.to_bytes()) }
 }
 
+/// `eq_ignore_ascii_case`, in a fifth of its code.
+#[inline(always)]
+pub fn same_name(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len()
+        && a.iter().zip(b).all(|(a, b)| a == b || a ^ b == 0x20 && a.is_ascii_alphabetic())
+}
+
 pub unsafe fn prehash(name: *const c_char) -> Result<PreHash, Mistake> {
     // SAFETY: this is the caller's text.
     let name = unsafe { text(name, "the name of the hash is null") }?;
-    let is_named = |hash: &&PreHash| hash.name().as_bytes().eq_ignore_ascii_case(name);
+    let is_named = |hash: &&PreHash| same_name(hash.name().as_bytes(), name);
     let found = PreHash::ALL.iter().find(is_named).copied();
     found.ok_or("the hash is none of SHA-2, SHA-3 and SHAKE by such a name as SHA2-256")
 }

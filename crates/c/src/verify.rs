@@ -1,9 +1,10 @@
 //! Verifying under a raw key, which hosts and devices both do.
 
 use core::ffi::{c_char, c_int, c_void};
-use core::ptr;
 
-use crate::arguments::{self, Options, Pieces, Read, bytes, maybe_empty, text};
+use hbs_core::SignaturePieces;
+
+use crate::arguments::{self, Options, Pieces, Read, ReadSignature, bytes, maybe_empty, text};
 #[cfg(target_os = "none")]
 use crate::device::{call, verify};
 #[cfg(not(target_os = "none"))]
@@ -21,19 +22,17 @@ pub unsafe extern "C" fn hbsig_verify(
     signature: *const u8,
     signature_len: usize,
 ) -> c_int {
-    // SAFETY: the pointers are passed on as they came.
-    unsafe {
-        hbsig_verify_with(
-            set,
-            key,
-            key_len,
-            message,
-            message_len,
-            signature,
-            signature_len,
-            ptr::null(),
+    // A device that calls this alone then does not link the names of the pre-hashes.
+    // SAFETY: the pointers are the caller's.
+    call(|| unsafe {
+        verify(
+            text(set, "the name of the set is null")?,
+            bytes(key, key_len, "the key is null")?,
+            &mut maybe_empty(message, message_len, "the message is null")?,
+            bytes(signature, signature_len, "the signature is null")?,
+            &hbs_core::Options::new(),
         )
-    }
+    })
 }
 
 /// `hbsig_verify` with a context or a pre-hash. `options` may be null.
@@ -79,6 +78,35 @@ pub unsafe extern "C" fn hbsig_verify_pieces(
             bytes(key, key_len, "the key is null")?,
             &mut Pieces::new(read, user)?,
             bytes(signature, signature_len, "the signature is null")?,
+            &arguments::options(options)?,
+        )
+    })
+}
+
+/// `hbsig_verify_pieces` for a signature that is read in pieces too, and has `signature_len` bytes.
+/// `user` is passed to both functions. Neither is called while a piece of the other is in use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hbsig_verify_all_pieces(
+    set: *const c_char,
+    key: *const u8,
+    key_len: usize,
+    read: Read,
+    read_signature: ReadSignature,
+    user: *mut c_void,
+    signature_len: usize,
+    options: *const Options,
+) -> c_int {
+    // SAFETY: the pointers are the caller's, and `buffer` has as many bytes as the function is told.
+    call(|| unsafe {
+        let copy = read_signature.ok_or("the function that reads the signature is null")?;
+        let signature = SignaturePieces::new(signature_len, |offset, buffer| {
+            copy(user, offset, buffer.as_mut_ptr(), buffer.len()) == 0
+        });
+        verify(
+            text(set, "the name of the set is null")?,
+            bytes(key, key_len, "the key is null")?,
+            &mut Pieces::new(read, user)?,
+            signature,
             &arguments::options(options)?,
         )
     })

@@ -61,7 +61,6 @@ cipher_type! {
     Cham128_256Of2017(Cham<4, 8, 96>), key: U32, block: U16
 }
 
-#[doc(hidden)]
 impl LaneCipher for Cham128_256 {
     // The block alone: round keys are only read.
     const REGISTERS: usize = 4;

@@ -32,14 +32,14 @@ pub fn fields(set: &Set) -> Map<String, Value> {
 pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
     check_randomness()?;
     let opened = open_key_file(&args.file)?;
-    let kind = hbsig::identify(opened.head());
+    let kind = hbsig::files::identify(opened.head());
     if kind.is_none()
         && let Some(fields) = of_signature(args, opened.head())?
     {
         return print_fields(fields, args.json);
     }
     let (mut fields, key, counts);
-    if kind.is_some_and(hbsig::Kind::is_secret) {
+    if kind.is_some_and(hbsig::files::Kind::is_secret) {
         let file = unlock(&opened, &args.file, &args.passphrase, settings)?;
         let secret = file.secret_key();
         fields = self::fields(secret.set());
@@ -92,16 +92,13 @@ pub fn inspect(args: &Inspect, settings: Settings) -> Result<()> {
 /// What can be told of a signature without its key, if `bytes` may be one.
 fn of_signature(args: &Inspect, bytes: &[u8]) -> Result<Option<Map<String, Value>>> {
     let mut sets = sets_with_length(bytes.len() as u64);
-    let whole =
-        sets_with_length(bytes.len() as u64 + 4).iter().find_map(|set| set.with_prefix(bytes));
-    let (signature_bytes, bytes) = (bytes.len(), whole.as_deref().unwrap_or(bytes));
     // The fields of an LMS signature tell its set, and no other signature has them by chance.
     let has_index =
         |set: &Set| set.index_of(bytes).zip(set.capacity()).is_some_and(|(at, all)| at < all);
     sets.retain(|set| !set.is_stateful() || set.is_few_time() || has_index(set));
     let sets = Set::of_signature(bytes).map_or(sets, |set| vec![set]);
     // A signature is random bytes, which are never text.
-    let is_other = str::from_utf8(bytes).is_ok() || hbsig::key_material(bytes).is_some();
+    let is_other = str::from_utf8(bytes).is_ok() || hbsig::files::key_material(bytes).is_some();
     let disguise = disguise(bytes);
     if sets.is_empty() || is_other || disguise.is_some() {
         // A file by any other name is explained as a key.
@@ -111,7 +108,7 @@ fn of_signature(args: &Inspect, bytes: &[u8]) -> Result<Option<Map<String, Value
     }
     Ok(Some(Map::from_iter([
         ("kind".into(), json!("signature")),
-        ("signature_bytes".into(), json!(signature_bytes)),
+        ("signature_bytes".into(), json!(bytes.len())),
         ("index".into(), json!(sets.iter().find_map(|set| set.index_of(bytes)))),
         ("sets".into(), sets.iter().map(Set::name).collect()),
     ])))

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hbsig::workers::{in_order, threads_for_files};
+use hbs_core::internal::{in_order, on_pool};
 use hbsig::{FileReader, HashFunction, PreHash, Settings};
 
 use crate::args::Hash;
@@ -35,17 +35,22 @@ pub fn run(args: &Hash, settings: Settings) -> Result<Status> {
     };
     // Two readers at once would each get a part of standard input.
     let is_shared = args.files.iter().filter(|path| is_standard_input(path)).count() > 1;
-    let threads = if is_shared { 1 } else { threads_for_files(compute, args.files.len()) };
+    let most = if is_shared { 1 } else { args.files.len() };
     let (mut status, mut advance) =
         (Status::Done, progress::steps(Task::Hashing, args.files.len()));
-    in_order(threads, &args.files, line_of, |line: Result<Vec<u8>>| {
-        advance();
-        match line {
-            Ok(line) => print(line)?,
-            Err(error) => status = Status::of(Err(error)),
-        }
-        anyhow::Ok(())
-    })?;
+    in_order(
+        |worker| on_pool(compute, most, worker),
+        &args.files,
+        line_of,
+        |line: Result<Vec<u8>>| {
+            advance();
+            match line {
+                Ok(line) => print(line)?,
+                Err(error) => status = Status::of(Err(error)),
+            }
+            anyhow::Ok(())
+        },
+    )?;
     Ok(status)
 }
 

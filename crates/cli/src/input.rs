@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hbsig::Opened;
+use hbsig::files::Opened;
 use zeroize::Zeroizing;
 
 use crate::output::show;
@@ -77,7 +77,7 @@ pub fn read_variable(name: &OsStr, option: &str) -> Result<Zeroizing<String>> {
 
 /// Hex in either case, with any white space or colons. A fault is not quoted, since it may be a secret.
 pub fn decode_hex(text: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
-    let text = hbsig::decode_text(text);
+    let text = hbsig::files::decode_text(text);
     let groups =
         text.trim().trim_start_matches("0x").split(|c: char| c.is_whitespace() || c == ':');
     let digits = Zeroizing::new(Vec::from_iter(groups).concat());

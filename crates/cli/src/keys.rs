@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use hbsig::conceal::quote_path;
-use hbsig::disk::{Draft, Role, check_free, with_suffix};
-use hbsig::{Encoding, KeyFile, Kind, PublicKey, SecretKey, Set, Settings, Standing};
+use hbsig::files::{Draft, Kind, Role, check_free, quote_path, with_suffix};
+use hbsig::{Encoding, KeyFile, PublicKey, SecretKey, Set, Settings, Standing};
 use zeroize::Zeroizing;
 
 use crate::args::{Claim, Export, Form, Import, Keygen, NewKey, Passwd, Split};
@@ -226,7 +225,7 @@ pub fn import(args: &Import, settings: Settings) -> Result<()> {
     };
     ensure!(!set.has_table(), "{set} has a table, which is not imported");
     let contents = read_small(path)?;
-    if let Some(kind) = hbsig::identify(&contents).filter(|&kind| kind != Kind::RawPublic) {
+    if let Some(kind) = hbsig::files::identify(&contents).filter(|&kind| kind != Kind::RawPublic) {
         anyhow::bail!("{}: this is {kind} file already, not raw bytes", show(path));
     }
     // Random bytes are all hex digits with a chance below 2^-110.

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
-use hbsig::disk::folder;
+use hbsig::files::folder;
 use hbsig::list::{DigestList, MAX_BYTES};
 use hbsig::{HashFunction, Settings};
 
@@ -13,7 +13,7 @@ use crate::input::open;
 use crate::output::{note, show, show_plainly};
 use crate::paths::{identity, is_standard_input};
 use crate::progress::{self, Task};
-use crate::report::{Report, Style, Voucher};
+use crate::report::{Report, SignedBy, Style};
 use crate::status::NotValid;
 
 /// The bytes of a list.
@@ -53,7 +53,7 @@ impl<'a> ListFile<'a> {
     /// Hashes each file, and answers for it.
     pub fn check(
         &self,
-        voucher: Option<Voucher<'_>>,
+        signed_by: Option<SignedBy<'_>>,
         settings: &Settings,
         report: &mut Report,
     ) -> Result<()> {
@@ -67,7 +67,7 @@ impl<'a> ListFile<'a> {
         for (entry, answer) in self.list.entries().iter().zip(answers) {
             let file = self.folder.join(entry.name());
             match answer {
-                Ok(()) => report.pass(Some(&file), voucher)?,
+                Ok(()) => report.pass(Some(&file), signed_by)?,
                 Err(error) => {
                     let error = match self.explain(entry.name(), &error) {
                         Some(cause) => Error::new(NotValid(cause)),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::CommandFactory;
-use hbsig::disk::{Draft, Role};
+use hbsig::files::{Draft, Role};
 
 use crate::args::Program;
 use crate::output::print;

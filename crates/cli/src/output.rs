@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use hbsig::conceal::{HIDDEN, is_key_as_path};
+use hbsig::files::{HIDDEN, is_key_as_path};
 
 use crate::progress;
 

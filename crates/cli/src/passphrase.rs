@@ -5,7 +5,8 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use hbsig::{KeyFile, Opened, SecretKey, Settings};
+use hbsig::files::Opened;
+use hbsig::{KeyFile, SecretKey, Settings};
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
@@ -29,7 +30,7 @@ struct Given {
 }
 
 fn first_line(path: &Path) -> Result<Given> {
-    let text = hbsig::decode_text(&read_small(path)?);
+    let text = hbsig::files::decode_text(&read_small(path)?);
     let mut lines = text.split(['\r', '\n']).skip_while(|line| line.is_empty());
     let line = lines.next().with_context(|| format!("{}: the passphrase is empty", show(path)))?;
     ensure!(!line.contains(char::REPLACEMENT_CHARACTER), "{}: not UTF-8 text", show(path));
@@ -99,7 +100,7 @@ pub fn open_key(path: &Path, args: &Passphrase, settings: Settings) -> Result<Ke
 /// `open_key`, for a key whose passphrase another file will get. If it has none, that one is new.
 pub fn open_key_to_copy(path: &Path, args: &Passphrase, settings: Settings) -> Result<KeyFile> {
     let opened = open_key_file(path)?;
-    if hbsig::identify(opened.head()).is_some_and(hbsig::Kind::is_encrypted) {
+    if hbsig::files::identify(opened.head()).is_some_and(hbsig::files::Kind::is_encrypted) {
         return unlock(&opened, path, args, settings);
     }
     let new = given(args)?.map(|given| given_or_new(Some(given), "")).transpose()?;

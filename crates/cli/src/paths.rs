@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 pub use file_id::FileId;
-use hbsig::disk::folder;
+use hbsig::files::folder;
 
 /// The most links that Linux follows in one path.
 const MAX_LINKS: usize = 40;

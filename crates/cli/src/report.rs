@@ -6,7 +6,7 @@ use std::str::Utf8Chunk;
 
 use anyhow::{Context, Result};
 use hbsig::PublicKey;
-use hbsig::conceal::{HIDDEN, is_key_as_path};
+use hbsig::files::{HIDDEN, is_key_as_path};
 use serde_json::{Value, json};
 
 use crate::machine::check_randomness;
@@ -24,9 +24,9 @@ pub enum Style {
     Json,
 }
 
-/// The signature that vouches for a file.
+/// The signature that covers a file.
 #[derive(Clone, Copy)]
-pub struct Voucher<'a> {
+pub struct SignedBy<'a> {
     pub key: &'a PublicKey,
     pub key_file: &'a Path,
     pub index: Option<u64>,
@@ -66,14 +66,15 @@ impl Report {
     }
 
     /// Answers for a file that is valid. An error means that no more answers can be given.
-    pub fn pass(&mut self, file: Option<&Path>, voucher: Option<Voucher<'_>>) -> Result<()> {
+    pub fn pass(&mut self, file: Option<&Path>, signed_by: Option<SignedBy<'_>>) -> Result<()> {
         // That of a table takes a reading of it, so it is computed only to be shown.
-        let fingerprint = |by: Voucher<'_>| by.key.fingerprint().with_context(|| show(by.key_file));
-        match (self.style, voucher) {
+        let fingerprint =
+            |by: SignedBy<'_>| by.key.fingerprint().with_context(|| show(by.key_file));
+        match (self.style, signed_by) {
             (Style::Quiet, _) => Ok(()),
             (Style::Json, _) => {
-                let key = voucher.map(fingerprint).transpose()?.map(|print| print.to_string());
-                self.add_object(file, true, key, voucher.and_then(|by| by.index));
+                let key = signed_by.map(fingerprint).transpose()?.map(|print| print.to_string());
+                self.add_object(file, true, key, signed_by.and_then(|by| by.index));
                 Ok(())
             }
             (Style::LinesWithKey, Some(by)) => {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use hbsig::Set;
-use hbsig::conceal::unless_key;
+use hbsig::files::unless_key;
 
 use crate::args::List;
 use crate::describe::fields;

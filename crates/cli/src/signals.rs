@@ -35,7 +35,7 @@ pub fn clean_up_when_interrupted() {
         if let Some(signal) =
             signals.ok().and_then(|mut all| all.forever().find(|&one| one != SIGXFSZ))
         {
-            hbsig::disk::abandon(|| drop(emulate_default_handler(signal)));
+            hbsig::files::abandon(|| drop(emulate_default_handler(signal)));
         }
     };
     if check_randomness().is_ok() && std::thread::Builder::new().spawn(watch).is_ok() {

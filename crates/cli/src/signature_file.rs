@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use hbsig::Set;
-use hbsig::disk::with_suffix;
+use hbsig::files::with_suffix;
 
 use crate::paths::is_standard;
 
@@ -33,8 +33,7 @@ pub fn has_signature_name(path: &Path) -> bool {
 pub fn has_signature_length(set: &Set, len: u64) -> bool {
     static LONGEST: LazyLock<BTreeSet<usize>> =
         LazyLock::new(|| Set::all().map(|set| set.signature_bytes()).collect());
-    let is_bare = |len| set.has_bare_forms() && len == set.signature_bytes() - 4;
-    let fits = |len| set.writes_signatures_of(len) || is_bare(len) || LONGEST.contains(&len);
+    let fits = |len| set.writes_signatures_of(len) || LONGEST.contains(&len);
     len.try_into().is_ok_and(fits)
 }
 
@@ -48,16 +47,11 @@ pub fn sets_with_length(len: u64) -> Vec<Set> {
 /// What a file that starts with `bytes` is and what to do about it, if it is plainly no raw
 /// signature.
 pub fn disguise(bytes: &[u8]) -> Option<String> {
-    if let Some(kind) = hbsig::identify(bytes) {
+    if let Some(kind) = hbsig::files::identify(bytes) {
         return Some(kind.to_string());
     }
-    let text = hbsig::decode_text(bytes);
+    let text = hbsig::files::decode_text(bytes);
     let has = |markers: &[&str]| markers.iter().any(|marker| text.contains(marker));
-    let is_all = |allowed: fn(char) -> bool| {
-        // The last character may have been cut in two.
-        let text = text.strip_suffix(char::REPLACEMENT_CHARACTER).unwrap_or(&text).trim();
-        text.len() >= 64 && text.chars().all(|c| allowed(c) || c.is_ascii_whitespace())
-    };
     let is_der = bytes.windows(SIGNED_DATA.len()).take(7).any(|part| part == SIGNED_DATA);
     let what = if is_der || has(&["-----BEGIN CMS", "-----BEGIN PKCS7", "pkcs7-"]) {
         "CMS, not a raw signature; verify it with `openssl cms`"
@@ -67,12 +61,10 @@ pub fn disguise(bytes: &[u8]) -> Option<String> {
         "minisign's or signify's, not a hash-based signature"
     } else if has(&["-----BEGIN "]) {
         "PEM, not a raw signature; decode what lies between its BEGIN and END with `base64 -d`"
-    } else if is_all(|c| c.is_ascii_hexdigit()) {
+    } else if hbsig::files::encoded_bytes(&text)?.0 == "hex" {
         "hex; decode it with `xxd -r -p`"
-    } else if is_all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c)) {
-        "base64; decode it with `base64 -d`"
     } else {
-        return None;
+        "base64; decode it with `base64 -d`"
     };
     Some(what.into())
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
+use hbs_core::internal::locked;
 use hbsig::Set;
-use hbsig::disk::{Draft, Renamed, Role, Stored, check_free};
+use hbsig::files::{Draft, Role, check_free, folder, sync_names};
 use hbsig::list::DigestList;
 use zeroize::Zeroizing;
 
@@ -115,12 +117,13 @@ pub struct Destinations {
     set: Set,
     /// The files that the run reads.
     inputs: BTreeSet<FileId>,
-    renamed: Renamed,
+    /// The folders in which outputs have got their names. One sync of a folder serves them all.
+    renamed: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Destinations {
     pub fn new<'a>(set: &Set, inputs: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self { set: set.clone(), inputs: identities(inputs), renamed: Renamed::default() }
+        Self { set: set.clone(), inputs: identities(inputs), renamed: Mutex::default() }
     }
 
     /// Checks and opens the place of a signature.
@@ -142,7 +145,8 @@ impl Destinations {
     /// Writes a signature to the place that `open` gave for `path`, durably.
     pub fn finish(&self, sink: Sink, path: &Path, signature: &[u8]) -> Result<()> {
         if let Some(draft) = sink.take_signature(path, signature)? {
-            self.replace(draft.store()?, path, Output::Signature)?;
+            draft.sync()?;
+            self.replace(draft, path, Output::Signature)?;
         }
         self.sync()
     }
@@ -153,16 +157,19 @@ impl Destinations {
         Ok(Draft::new(path, Role::Output)?)
     }
 
-    /// Gives the draft of `path` its name.
-    pub fn replace(&self, draft: Stored, path: &Path, output: Output) -> Result<()> {
+    /// Gives the draft of `path`, which has been synced, its name.
+    pub fn replace(&self, draft: Draft, path: &Path, output: Output) -> Result<()> {
         // Signing may have taken long enough for another file to arrive.
         self.check_replaceable(path, output).with_context(|| show(path))?;
-        Ok(self.renamed.replace(draft)?)
+        locked(&self.renamed).insert(folder(path).into());
+        Ok(draft.rename()?)
     }
 
     /// Makes the names of the files so far durable.
     pub fn sync(&self) -> Result<()> {
-        Ok(self.renamed.sync()?)
+        Ok(std::mem::take(&mut *locked(&self.renamed))
+            .iter()
+            .try_for_each(|path| sync_names(path))?)
     }
 
     /// A link is judged by what it leads to, though it is the link that is replaced.
@@ -189,7 +196,7 @@ impl Destinations {
         File::open(path)
             .and_then(|file| file.take(EXAMINED).read_to_end(&mut contents))
             .context("this cannot be read, so it is not overwritten")?;
-        if let Some(what) = hbsig::key_material(&contents) {
+        if let Some(what) = hbsig::files::key_material(&contents) {
             bail!("this is {what}, and is never overwritten");
         }
         match output {

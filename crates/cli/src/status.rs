@@ -1,7 +1,5 @@
 //! The exit status, and the line that reports a failure.
 
-use std::fmt;
-
 use anyhow::{Error, Result};
 use hbsig::SchemeError;
 
@@ -38,16 +36,9 @@ impl Status {
 }
 
 /// Why something that was checked is not valid, in the program's own words.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct NotValid(pub String);
-
-impl fmt::Display for NotValid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for NotValid {}
 
 /// The contexts of an error, and the error. The library's errors have their sources in their text.
 pub fn describe(error: &Error) -> String {

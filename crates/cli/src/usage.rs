@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use clap::Parser;
-use hbsig::conceal::is_key_as_path;
+use hbsig::files::is_key_as_path;
 
 use crate::args::Program;
 

@@ -3,13 +3,12 @@
 //! `cargo run --release --example own_construction`
 
 use digest::{ExtendableOutput, Update};
-use hbs_core::custom::{Address, ForSphincs, SphincsFunctions};
-use hbs_core::sphincs::{SigningKey, Size128f};
-use hbs_core::{Error, Message, Options};
+use hbs_core::sphincs::{SigningKey, Size128f, SphincsHash};
+use hbs_core::{Address, Error, Options, TweakableHash, plain};
 use shake::Shake256;
 
 /// The state of SHAKE256 after PK.seed.
-struct MyFunctions(Shake256);
+struct MyHash(Shake256);
 
 fn squeeze<const N: usize>(hash: Shake256) -> [u8; N] {
     let mut output = [0; N];
@@ -17,7 +16,7 @@ fn squeeze<const N: usize>(hash: Shake256) -> [u8; N] {
     output
 }
 
-impl<const N: usize> SphincsFunctions<N> for MyFunctions {
+impl<const N: usize> TweakableHash<N> for MyHash {
     fn new(pk_seed: &[u8; N]) -> Self {
         Self(Shake256::default().chain(pk_seed))
     }
@@ -27,35 +26,26 @@ impl<const N: usize> SphincsFunctions<N> for MyFunctions {
     }
 
     // F and H are T of one and of two values, unless they are written too.
-    fn t(&self, address: Address, values: &mut [[u8; N]]) -> [u8; N] {
-        squeeze(self.0.clone().chain(address.to_bytes()).chain(values.as_flattened()))
-    }
-
-    fn prf_msg(
-        sk_prf: &[u8; N],
-        opt_rand: &[u8; N],
-        message: &mut dyn Message,
-    ) -> Result<[u8; N], Error> {
-        let mut hash = Shake256::default().chain(sk_prf).chain(opt_rand);
-        message.feed(&mut |piece| hash.update(piece))?;
-        Ok(squeeze(hash))
-    }
-
-    fn h_msg(
-        r: &[u8; N],
-        pk_seed: &[u8; N],
-        pk_root: &[u8; N],
-        message: &mut dyn Message,
-        digest: &mut [u8],
-    ) -> Result<(), Error> {
-        let mut hash = Shake256::default().chain(r).chain(pk_seed).chain(pk_root);
-        message.feed(&mut |piece| hash.update(piece))?;
-        hash.finalize_xof_into(digest);
-        Ok(())
+    fn t(
+        &self,
+        address: Address,
+        count: usize,
+        mut value: impl FnMut(usize, &mut [u8; N]),
+    ) -> [u8; N] {
+        let (mut hash, mut input) = (self.0.clone().chain(address.to_bytes()), [0; N]);
+        for i in 0..count {
+            value(i, &mut input);
+            hash.update(&input);
+        }
+        squeeze(hash)
     }
 }
 
-type MySet = Size128f<ForSphincs<MyFunctions>>;
+impl<const N: usize> SphincsHash<N> for MyHash {
+    type Messages = plain::ByXof<Shake256>;
+}
+
+type MySet = Size128f<MyHash>;
 
 fn main() -> Result<(), Error> {
     let options = Options::new().deterministic();

@@ -3,13 +3,17 @@
 use core::fmt;
 
 /// Why a key, a signature or a request was refused. No variant holds a secret.
-#[derive(Debug)]
+///
+/// The text of an error is whole, so a report need not print its source too.
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The signature is not valid for this message and key, whatever the reason.
+    #[error("the signature is not valid")]
     InvalidSignature,
     /// A seed, key, digest or buffer has the wrong size.
     #[non_exhaustive]
+    #[error("the {what} must have {expected} bytes, and has {found}")]
     Length {
         /// What was given.
         what: &'static str,
@@ -19,25 +23,38 @@ pub enum Error {
         found: usize,
     },
     /// The parts of a key do not belong together, or it is of another set.
+    #[error("the key is damaged: its parts do not belong together")]
     InvalidKey,
     /// A context has more than 255 bytes.
+    #[error("a context may have at most 255 bytes")]
     ContextTooLong,
     /// The set cannot honour an option: the text names it.
+    #[error("this parameter set does not take {0}")]
     Unsupported(&'static str),
     /// The message was not the same when it was read again. No signature was made.
+    #[error("the message changed while it was being read")]
     MessageChanged,
     /// A [`Pieces`](crate::Pieces) source could not give its message.
+    #[error("the message could not be read")]
     MessageUnreadable,
+    /// A signature that is read in pieces could not be read.
+    #[error("the signature could not be read")]
+    SignatureUnreadable,
     /// The random source failed, or this build has none.
+    #[error("no random bytes could be had")]
     Randomness,
     /// The key has made all its signatures.
+    #[error("the key has no signatures left")]
     Exhausted,
     /// A name or a number describes no valid set or budget: the text gives the rule.
+    #[error("{0}")]
     InvalidParameters(&'static str),
     /// A set or a budget is too weak to be secure, and that was not allowed.
+    #[error("these parameters are too weak to be secure")]
     Insecure,
     /// The work would need more room than a limit allows.
     #[non_exhaustive]
+    #[error("this needs {} of {what}, and the limit is {}", Size(*needed), Size(*limit))]
     TooLarge {
         /// What there is too little of: `memory` or `disk space`.
         what: &'static str,
@@ -47,23 +64,30 @@ pub enum Error {
         limit: u64,
     },
     /// A chain of HBSS keys has a bad link, is cut short or has stray bytes.
+    #[error("the chain of keys is not valid")]
     InvalidChain,
     /// An HBSS key has revealed more of its secrets than a monitor allows.
+    #[error("the key has signed too much to be trusted")]
     Overloaded,
     /// The store of a stateful key failed or refused.
     #[cfg(feature = "alloc")]
-    Store(alloc::boxed::Box<dyn core::error::Error + Send + Sync>),
+    #[error("{0}")]
+    Store(#[source] alloc::boxed::Box<dyn core::error::Error + Send + Sync>),
     /// Reading the message failed.
     #[cfg(feature = "std")]
-    Io(std::io::Error),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
     /// The state of a stateful key has gone backward, so that it offered an index which may have
     /// signed. Unlike a failure of the store, this does not pass: a person must say where the
     /// key goes on.
+    #[error("the signing state has gone backward, as after restoring a backup or copying a key")]
     RolledBack,
     /// The signer holds indices that it reserved in the parent of this process.
+    #[error("this signer holds indices of the parent process; load the key again after a fork")]
     Forked,
     /// The system would not give the memory that the work needs.
     #[non_exhaustive]
+    #[error("this needs {} of memory, which the system refused", Size(*needed))]
     OutOfMemory {
         /// The bytes that were asked for.
         needed: u64,
@@ -71,70 +95,15 @@ pub enum Error {
 }
 
 impl Error {
-    #[doc(hidden)]
+    /// [`Self::Length`], unless the two are equal.
+    #[inline]
     pub fn check_length(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
         if expected == found { Ok(()) } else { Err(Self::Length { what, expected, found }) }
     }
 
-    #[doc(hidden)]
+    /// [`Self::TooLarge`], unless `needed` is within `limit`.
     pub fn check_room(what: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
         if needed <= limit { Ok(()) } else { Err(Self::TooLarge { what, needed, limit }) }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::InvalidSignature => f.write_str("the signature is not valid"),
-            Self::Length { what, expected, found } => {
-                write!(f, "the {what} must have {expected} bytes, and has {found}")
-            }
-            Self::InvalidKey => f.write_str("the key is damaged: its parts do not belong together"),
-            Self::ContextTooLong => f.write_str("a context may have at most 255 bytes"),
-            Self::Unsupported(what) => write!(f, "this parameter set does not take {what}"),
-            Self::MessageChanged => f.write_str("the message changed while it was being read"),
-            Self::MessageUnreadable => f.write_str("the message could not be read"),
-            Self::Randomness => f.write_str("no random bytes could be had"),
-            Self::Exhausted => f.write_str("the key has no signatures left"),
-            Self::InvalidParameters(rule) => f.write_str(rule),
-            Self::Insecure => f.write_str("these parameters are too weak to be secure"),
-            Self::TooLarge { what, needed, limit } => {
-                write!(
-                    f,
-                    "this needs {} of {what}, and the limit is {}",
-                    Size(*needed),
-                    Size(*limit)
-                )
-            }
-            Self::InvalidChain => f.write_str("the chain of keys is not valid"),
-            Self::Overloaded => f.write_str("the key has signed too much to be trusted"),
-            #[cfg(feature = "alloc")]
-            Self::Store(error) => error.fmt(f),
-            #[cfg(feature = "std")]
-            Self::Io(error) => error.fmt(f),
-            Self::RolledBack => f.write_str(
-                "the signing state has gone backward, as after restoring a backup or copying a key",
-            ),
-            Self::Forked => f.write_str(
-                "this signer holds indices of the parent process; load the key again after a fork",
-            ),
-            Self::OutOfMemory { needed } => {
-                write!(f, "this needs {} of memory, which the system refused", Size(*needed))
-            }
-        }
-    }
-}
-
-/// The text of an error is whole, so a report need not print its source too.
-impl core::error::Error for Error {
-    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
-        match self {
-            #[cfg(feature = "alloc")]
-            Self::Store(error) => Some(&**error),
-            #[cfg(feature = "std")]
-            Self::Io(error) => Some(error),
-            _ => None,
-        }
     }
 }
 
@@ -150,13 +119,6 @@ impl fmt::Display for Size {
         let unit = ["KiB", "MiB", "GiB", "TiB"][power as usize - 1];
         let tenths = bytes.saturating_mul(10) >> (10 * power);
         write!(f, "{}.{} {unit} ({bytes} bytes)", tenths / 10, tenths % 10)
-    }
-}
-
-#[cfg(feature = "std")]
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        Self::Io(error)
     }
 }
 

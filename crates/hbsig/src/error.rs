@@ -12,15 +12,18 @@ use crate::conceal::quote_path;
 pub(crate) const WAY_ON: &str = "Go on with a spare, or with `hbsig claim --key X.key --from INDEX`, \
                                  where INDEX is past all that any copy of this key has used";
 
-/// Why a request failed. The text names the cause in one line, and never holds a secret.
+/// Why a request failed. The text names the whole cause in one line, and never holds a secret.
 ///
 /// The variants say where an error came from, and [`kind`](Self::kind) says what it means.
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The scheme refused, as it does for a signature that is not valid.
-    Scheme(SchemeError),
+    #[error("{0}{advice}", advice = way_on(.0))]
+    Scheme(#[source] SchemeError),
     /// No set of this build has the name.
     #[non_exhaustive]
+    #[error("unknown set {name:?}; the nearest are {}", nearest.join(", "))]
     UnknownSet {
         /// What was asked for.
         name: String,
@@ -28,45 +31,59 @@ pub enum Error {
         nearest: Vec<String>,
     },
     /// Bytes are not the kind of key that was wanted.
+    #[error("{0}")]
     Format(String),
     /// The key is encrypted, and no passphrase was given.
+    #[error("the key is encrypted, and needs a passphrase")]
     PassphraseNeeded,
     /// The key did not decrypt.
+    #[error("wrong passphrase, or the key is damaged")]
     WrongPassphrase,
     /// The signing state is missing, damaged or another key's.
+    #[error("{0}")]
     State(String),
     /// The request does not apply to this key, or would be unsafe.
+    #[error("{0}")]
     Refused(String),
     /// The operating system refused.
-    Io(io::Error),
+    #[error("{0}")]
+    Io(#[from] io::Error),
     /// One of the others, about a file.
     #[non_exhaustive]
+    #[error("{}: {cause}", quote_path(path))]
     File {
         /// The file.
         path: PathBuf,
         /// What went wrong.
+        #[source]
         cause: Box<Error>,
     },
     /// One of the others, which struck while indices were being moved. Their source no longer has
     /// them, and their destination may not.
     #[non_exhaustive]
+    #[error("{cause}; {count} indices have left their source, and may be lost")]
     IndicesLost {
         /// How many indices were being moved.
         count: u64,
         /// What went wrong.
+        #[source]
         cause: Box<Error>,
     },
     /// The signing state and its journal disagree, so one of them has gone backward.
+    #[error("{0}")]
     RolledBack(String),
     /// A message of a batch was not tried, because an earlier one failed in a way that it would too.
     #[non_exhaustive]
+    #[error("not signed, because an earlier message failed")]
     Skipped {
         /// The kind of that failure, and so of this error.
         kind: ErrorKind,
     },
     /// A file does not have the digest that its [list](crate::list) gives.
+    #[error("the file has changed: its digest is not the list's")]
     FileChanged,
     /// A file that a list names does not exist.
+    #[error("the file is in the list, and is missing")]
     FileMissing,
 }
 
@@ -164,7 +181,7 @@ fn kind_of(error: &SchemeError) -> ErrorKind {
         InvalidSignature | InvalidChain => ErrorKind::InvalidSignature,
         Exhausted => ErrorKind::Exhausted,
         RolledBack => ErrorKind::RolledBack,
-        Store(inner) => inner.downcast_ref().map_or(ErrorKind::Store, Error::kind),
+        Store(_) => ErrorKind::Store,
         Io(_) => ErrorKind::Io,
         Length { .. } | InvalidKey | InvalidParameters(_) => ErrorKind::Format,
         MessageChanged | MessageUnreadable => ErrorKind::Message,
@@ -173,30 +190,8 @@ fn kind_of(error: &SchemeError) -> ErrorKind {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Scheme(error @ SchemeError::RolledBack) => write!(f, "{error}. {WAY_ON}"),
-            Self::Scheme(error) => error.fmt(f),
-            Self::UnknownSet { name, nearest } => {
-                write!(f, "unknown set {name:?}; the nearest are {}", nearest.join(", "))
-            }
-            Self::Format(text)
-            | Self::State(text)
-            | Self::RolledBack(text)
-            | Self::Refused(text) => f.write_str(text),
-            Self::PassphraseNeeded => f.write_str("the key is encrypted, and needs a passphrase"),
-            Self::WrongPassphrase => f.write_str("wrong passphrase, or the key is damaged"),
-            Self::Io(error) => error.fmt(f),
-            Self::File { path, cause } => write!(f, "{}: {cause}", quote_path(path)),
-            Self::IndicesLost { count, cause } => {
-                write!(f, "{cause}; {count} indices have left their source, and may be lost")
-            }
-            Self::Skipped { .. } => f.write_str("not signed, because an earlier message failed"),
-            Self::FileChanged => f.write_str("the file has changed: its digest is not the list's"),
-            Self::FileMissing => f.write_str("the file is in the list, and is missing"),
-        }
-    }
+fn way_on(error: &SchemeError) -> String {
+    if let SchemeError::RolledBack = error { format!(". {WAY_ON}") } else { String::new() }
 }
 
 /// This is not derived, because a path may be a key that was given in its place.
@@ -206,30 +201,15 @@ impl fmt::Debug for Error {
     }
 }
 
-/// The text of an error is whole, so a report need not print its sources too.
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        match self {
-            Self::Scheme(error) => Some(error),
-            Self::Io(error) => Some(error),
-            Self::File { cause, .. } | Self::IndicesLost { cause, .. } => Some(&**cause),
-            Self::RolledBack(_) => Some(&ROLLED_BACK),
-            _ => None,
-        }
-    }
-}
-
-static ROLLED_BACK: SchemeError = SchemeError::RolledBack;
-
+/// An error that has passed through the core, as that of a store does, comes out as it went in.
 impl From<SchemeError> for Error {
     fn from(error: SchemeError) -> Self {
-        Self::Scheme(error)
-    }
-}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
+        match error {
+            SchemeError::Store(inner) => inner
+                .downcast()
+                .map_or_else(|other| Self::Scheme(SchemeError::Store(other)), |own| *own),
+            other => Self::Scheme(other),
+        }
     }
 }
 

@@ -7,9 +7,8 @@ use ascon_sign::sponge::Variant;
 use hbs_core::{Error as SchemeError, Message, PreHash};
 
 use crate::conceal::unless_key;
-use crate::description::fold_name;
 use crate::error::Error;
-use crate::prehash::prehash;
+use crate::set::fold_name;
 
 /// A hash function: SHA-2, SHA-3, SHAKE, or one of a family that this build has.
 ///
@@ -23,15 +22,8 @@ use crate::prehash::prehash;
 /// # Ok::<(), hbsig::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct HashFunction(Source);
+pub struct HashFunction(&'static Function);
 
-#[derive(Clone, Copy)]
-enum Source {
-    Nist(PreHash),
-    Family(&'static Function),
-}
-
-/// A function that is not among the pre-hashes.
 struct Function {
     name: &'static str,
     digest_bytes: usize,
@@ -42,14 +34,30 @@ struct Function {
 type Compute = fn(&[&[u8]], &mut dyn Message, &mut [u8]) -> Result<(), SchemeError>;
 
 /// The functions of each crate that this build has.
-#[allow(unused, reason = "a build may have none of these families")]
 static FAMILIES: &[&[Function]] = {
-    use hbs_core::internal::constructions::messages::hash;
+    use hbs_core::internal::hash::messages::{hash, xof};
 
     const fn row(name: &'static str, digest_bytes: usize, compute: Compute) -> Function {
         Function { name, digest_bytes, compute }
     }
+    const fn nist(hash: PreHash, compute: Compute) -> Function {
+        row(hash.name(), hash.digest_bytes(), compute)
+    }
     &[
+        &[
+            nist(PreHash::Sha224, hash::<sha2::Sha224>),
+            nist(PreHash::Sha256, hash::<sha2::Sha256>),
+            nist(PreHash::Sha384, hash::<sha2::Sha384>),
+            nist(PreHash::Sha512, hash::<sha2::Sha512>),
+            nist(PreHash::Sha512_224, hash::<sha2::Sha512_224>),
+            nist(PreHash::Sha512_256, hash::<sha2::Sha512_256>),
+            nist(PreHash::Sha3_224, hash::<sha3::Sha3_224>),
+            nist(PreHash::Sha3_256, hash::<sha3::Sha3_256>),
+            nist(PreHash::Sha3_384, hash::<sha3::Sha3_384>),
+            nist(PreHash::Sha3_512, hash::<sha3::Sha3_512>),
+            nist(PreHash::Shake128, xof::<shake::Shake128>),
+            nist(PreHash::Shake256, xof::<shake::Shake256>),
+        ],
         #[cfg(any(feature = "k-sphincs", feature = "k-xmss"))]
         &[
             row("LSH-256-224", 28, hash::<hbs_lsh::Lsh256_224>),
@@ -58,8 +66,16 @@ static FAMILIES: &[&[Function]] = {
             row("LSH-512-256", 32, hash::<hbs_lsh::Lsh512_256>),
             row("LSH-512-384", 48, hash::<hbs_lsh::Lsh512_384>),
             row("LSH-512-512", 64, hash::<hbs_lsh::Lsh512_512>),
-            row("Tandem-DM-CHAM", 32, hash::<hbs_tandem_dm::TandemDm<hbs_cham::Cham128_256>>),
-            row("Tandem-DM-LEA", 32, hash::<hbs_tandem_dm::TandemDm<hbs_lea::Lea256>>),
+            row(
+                "Tandem-DM-CHAM",
+                32,
+                hash::<hbs_tandem_dm::kernels::FusedTandemDm<hbs_cham::Cham128_256>>,
+            ),
+            row(
+                "Tandem-DM-LEA",
+                32,
+                hash::<hbs_tandem_dm::kernels::FusedTandemDm<hbs_lea::Lea256>>,
+            ),
         ],
         #[cfg(feature = "kupyna-sphincs")]
         &[
@@ -85,24 +101,17 @@ static FAMILIES: &[&[Function]] = {
 impl HashFunction {
     /// Every function of this build.
     pub fn all() -> impl Iterator<Item = Self> {
-        let others = FAMILIES.iter().copied().flatten().map(Source::Family);
-        PreHash::ALL.iter().copied().map(Source::Nist).chain(others).map(Self)
+        FAMILIES.iter().copied().flatten().map(Self)
     }
 
     /// The name, such as `SHA2-256` or `Streebog-512`.
     pub fn name(self) -> &'static str {
-        match self.0 {
-            Source::Nist(hash) => hash.name(),
-            Source::Family(function) => function.name,
-        }
+        self.0.name
     }
 
     /// The length of a digest.
     pub fn digest_bytes(self) -> usize {
-        match self.0 {
-            Source::Nist(hash) => hash.digest_bytes(),
-            Source::Family(function) => function.digest_bytes,
-        }
+        self.0.digest_bytes
     }
 
     /// The base-2 logarithm of the work of finding two messages with one digest. A signature of
@@ -113,19 +122,14 @@ impl HashFunction {
 
     /// The digest of a message of any size. The time that this takes may depend on its bytes.
     pub fn digest(self, mut message: impl Message) -> Result<Vec<u8>, Error> {
-        match self.0 {
-            Source::Nist(hash) => prehash(hash, message),
-            Source::Family(function) => {
-                let mut digest = vec![0; function.digest_bytes];
-                (function.compute)(&[], &mut message, &mut digest)?;
-                Ok(digest)
-            }
-        }
+        let mut digest = vec![0; self.0.digest_bytes];
+        (self.0.compute)(&[], &mut message, &mut digest)?;
+        Ok(digest)
     }
 
     /// The pre-hash that this is, if FIPS 205 has it as one.
     pub fn as_prehash(self) -> Option<PreHash> {
-        if let Source::Nist(hash) = self.0 { Some(hash) } else { None }
+        PreHash::ALL.iter().copied().find(|hash| hash.name() == self.name())
     }
 
     /// The function of this name, if there is one. `SHA2-256` is also written `SHA256`.
@@ -140,7 +144,7 @@ impl HashFunction {
 
 impl From<PreHash> for HashFunction {
     fn from(hash: PreHash) -> Self {
-        Self(Source::Nist(hash))
+        Self::all().find(|own| own.name() == hash.name()).expect("every pre-hash has a row")
     }
 }
 

@@ -68,7 +68,6 @@ impl Keyring {
     }
 
     /// Refuses options that no key takes, with the reason of the first.
-    #[doc(hidden)]
     pub fn check_options(&self, options: &Options<'_>) -> Result<(), Error> {
         let verdicts = self.0.iter().map(|key| key.check_options(options));
         verdicts.reduce(|first, next| first.or_else(|error| next.or(Err(error)))).unwrap_or(Ok(()))

@@ -1,5 +1,9 @@
-//! Hash-based post-quantum signatures: any parameter set by its name, with key files and durable
-//! signing state.
+//! Hash-based post-quantum signatures, with key files and durable signing state.
+//!
+//! A [`Set`] is a scheme with its hash and sizes, and is chosen by name. A *stateless* set, such as
+//! those of SLH-DSA, signs as often as you like. A *stateful* one, such as LMS or XMSS, has a fixed
+//! number of one-time keys, each with an *index*. Its *state* records which are spent, and a
+//! *journal* elsewhere notices if that record is ever put back.
 //!
 //! ```
 //! use hbsig::{KeyFile, Options, PublicKey, Settings};
@@ -22,18 +26,14 @@
 
 #![forbid(unsafe_code)]
 
-// The floors, from the bottom up. None imports from a later one.
+// Each group imports only from those before it.
 
-// Errors, threads, and files that appear whole.
-#[doc(hidden)]
-pub mod conceal;
-#[doc(hidden)]
-pub mod disk;
+// Errors, and files that appear whole.
+mod conceal;
+mod disk;
 mod error;
 mod fingerprint;
 mod mac;
-#[doc(hidden)]
-pub mod workers;
 
 // What a signer remembers.
 mod cache;
@@ -41,9 +41,9 @@ mod journal;
 mod record;
 pub mod store;
 
-// Encodings, which know bytes and the descriptions of sets.
-mod description;
+// Sets, and the encodings of their keys.
 mod format;
+mod set;
 
 // The schemes, behind one interface.
 mod hash_function;
@@ -57,7 +57,6 @@ mod keyring;
 pub mod list;
 mod public;
 mod secret;
-mod set;
 mod signer;
 mod traits;
 
@@ -101,15 +100,14 @@ pub use signer::Signer;
 #[cfg(feature = "streebog-sphincs")]
 pub use streebog_sphincs;
 pub use traits::Signature;
-#[doc(hidden)]
-pub use {
-    format::{Kind, Opened, decode_text, key_material},
-    journal::files as journal_files,
-    scheme::Misfit,
-};
 
-/// What `contents` are, if they are a key, a certificate or one of a key's files.
-#[doc(hidden)]
-pub fn identify(contents: &[u8]) -> Option<Kind> {
-    format::identify::<Set>(contents)
+/// For a program that handles files as the `hbsig` command does: it writes them whole or not at all,
+/// tells what one holds before replacing it, and never shows a key that was given as a path.
+pub mod files {
+    pub use crate::conceal::{HIDDEN, is_key_as_path, quote_path, unless_key};
+    pub use crate::disk::{
+        Draft, Role, Unfinished, abandon, check_free, folder, sync_names, with_suffix,
+    };
+    pub use crate::format::{Kind, Opened, decode_text, encoded_bytes, identify, key_material};
+    pub use crate::journal::files as of_journal;
 }

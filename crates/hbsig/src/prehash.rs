@@ -1,30 +1,13 @@
 //! The digests of HashSLH-DSA.
 
-use hbs_core::internal::constructions::messages::{hash, xof};
 use hbs_core::{Message, Options, PreHash};
 
 use crate::error::Error;
+use crate::hash_function::HashFunction;
 
 /// The digest of `message`, to be signed or verified with [`Options::prehashed`].
-pub fn prehash(function: PreHash, mut message: impl Message) -> Result<Vec<u8>, Error> {
-    let compute = match function {
-        PreHash::Sha224 => hash::<sha2::Sha224>,
-        PreHash::Sha256 => hash::<sha2::Sha256>,
-        PreHash::Sha384 => hash::<sha2::Sha384>,
-        PreHash::Sha512 => hash::<sha2::Sha512>,
-        PreHash::Sha512_224 => hash::<sha2::Sha512_224>,
-        PreHash::Sha512_256 => hash::<sha2::Sha512_256>,
-        PreHash::Sha3_224 => hash::<sha3::Sha3_224>,
-        PreHash::Sha3_256 => hash::<sha3::Sha3_256>,
-        PreHash::Sha3_384 => hash::<sha3::Sha3_384>,
-        PreHash::Sha3_512 => hash::<sha3::Sha3_512>,
-        PreHash::Shake128 => xof::<shake::Shake128>,
-        PreHash::Shake256 => xof::<shake::Shake256>,
-        _ => return Err(hbs_core::Error::Unsupported("this pre-hash").into()),
-    };
-    let mut digest = vec![0; function.digest_bytes()];
-    compute(&[], &mut message, &mut digest)?;
-    Ok(digest)
+pub fn prehash(function: PreHash, message: impl Message) -> Result<Vec<u8>, Error> {
+    HashFunction::from(function).digest(message)
 }
 
 /// Calls `then` on the message and options as they are, or on the message's digest if the key's

@@ -2,21 +2,20 @@
 
 use std::fs::File;
 use std::hash::{Hash, Hasher};
-use std::io::Seek;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use hbs_core::internal::make_room;
+use hbs_core::internal::{Verifier, make_room};
 use hbs_core::{Compute, Message, Options, PreHash};
 use sha2::{Digest, Sha256};
 
-use crate::description::{BARE_KEY_PREFIX, Catalogue};
 use crate::error::{About, Error};
-use crate::fingerprint::Fingerprint;
+use crate::fingerprint::{Fingerprint, Sink};
 use crate::format::{self, Certificate, Encoding, Opened, PublicRecord};
 use crate::prehash::{as_key_demands, check_demand};
-use crate::scheme::{Misfit, Public};
-use crate::set::Set;
+#[cfg(feature = "hbss")]
+use crate::scheme::few_time::FewTimePublic;
+use crate::set::{BARE_KEY_PREFIX, Scheme, Set};
 use crate::settings::Settings;
 
 /// A public key, which knows its set.
@@ -25,12 +24,38 @@ use crate::settings::Settings;
 #[derive(Clone)]
 pub struct PublicKey {
     set: Set,
-    inner: Arc<dyn Public>,
+    inner: Arc<Inner>,
     prehash: Option<PreHash>,
     /// It binds the key to its dates, and to pure or to pre-hashed signatures.
     certificate: Option<Arc<Certificate>>,
     compute: Compute,
     remembered: Arc<Remembered>,
+}
+
+enum Inner {
+    /// The seed and the root of SPHINCS+, XMSS or LMS.
+    Root(Vec<u8>),
+    #[cfg(feature = "hbss")]
+    FewTime(Box<FewTimePublic>),
+}
+
+impl Inner {
+    /// The raw key, unless it stays in its file.
+    fn in_memory(&self) -> Option<&[u8]> {
+        match self {
+            Self::Root(bytes) => Some(bytes),
+            #[cfg(feature = "hbss")]
+            Self::FewTime(key) => key.in_memory(),
+        }
+    }
+
+    fn write(&self, sink: Sink<'_>) -> Result<(), Error> {
+        match self {
+            Self::Root(bytes) => sink(bytes),
+            #[cfg(feature = "hbss")]
+            Self::FewTime(key) => key.write(sink),
+        }
+    }
 }
 
 /// What takes a reading of the whole key, which may be a table of gigabytes in a file.
@@ -52,9 +77,9 @@ impl PublicKey {
         Self::from_record(PublicRecord::new(set.clone(), bytes))?.under(settings)
     }
 
-    pub(crate) fn from_record(record: PublicRecord<Set>) -> Result<Self, Error> {
+    pub(crate) fn from_record(record: PublicRecord) -> Result<Self, Error> {
         let PublicRecord { set, mut bytes, prehash, certificate } = record;
-        if let Some(number) = set.description().number
+        if let Some(number) = set.number()
             && bytes.len() as u64 == 4 + set.public_key_bytes()
             && !bytes.drain(..4).eq(number.to_be_bytes())
         {
@@ -65,7 +90,17 @@ impl PublicKey {
         }
         let expected = set.public_key_bytes().try_into().unwrap_or(usize::MAX);
         hbs_core::Error::check_length("public key", expected, bytes.len())?;
-        let inner = set.algorithm.public(bytes)?;
+        let inner = match set.scheme() {
+            #[cfg(feature = "hbss")]
+            Scheme::Hbss(params) => Inner::FewTime(FewTimePublic::in_bytes(*params, bytes)?.into()),
+            _ if set.verifier().is_some_and(|scheme| scheme.owns(&bytes)) => Inner::Root(bytes),
+            _ => {
+                return Err(Error::Format(match Set::of_key(&bytes) {
+                    Some(other) => format!("this is a key of {other}, not of {set}"),
+                    None => "the key does not start with the levels and types of LMS".into(),
+                }));
+            }
+        };
         Ok(Self {
             prehash,
             certificate: certificate.map(Arc::new),
@@ -73,8 +108,8 @@ impl PublicKey {
         })
     }
 
-    fn new(set: Set, inner: Arc<dyn Public>) -> Self {
-        let (compute, remembered) = (Compute::new(), Arc::default());
+    fn new(set: Set, inner: Inner) -> Self {
+        let (inner, compute, remembered) = (Arc::new(inner), Compute::new(), Arc::default());
         Self { set, inner, prehash: None, certificate: None, compute, remembered }
     }
 
@@ -98,29 +133,34 @@ impl PublicKey {
     }
 
     /// `open_with`, for a file that is open already.
-    #[doc(hidden)]
     pub fn from_opened(opened: Opened, settings: &Settings) -> Result<Self, Error> {
         let path = opened.path.clone();
         Self::read(opened).and_then(|key| key.under(settings)).about(&path)
     }
 
     fn read(opened: Opened) -> Result<Self, Error> {
-        let Some((set, table)) = format::split_table::<Set>(opened.head())? else {
-            return Self::from_record(format::decode_public(opened.head())?);
-        };
-        let metadata = opened.file.metadata()?;
-        if !metadata.is_file() {
-            return Err(Error::refused("a table is read by offset, so it cannot come from a pipe"));
+        #[cfg(feature = "hbss")]
+        if let Some((set, table)) = format::split_table(opened.head())?
+            && let Scheme::Hbss(params) = *set.scheme()
+        {
+            let metadata = opened.file.metadata()?;
+            if !metadata.is_file() {
+                return Err(Error::refused(
+                    "a table is read by offset, so it cannot come from a pipe",
+                ));
+            }
+            let read = std::io::Seek::stream_position(&mut &opened.file)?;
+            let start = read.saturating_sub(table.len() as u64);
+            check_table(&set, metadata.len().saturating_sub(start))?;
+            let key = FewTimePublic::in_file(params, opened.file, start)?;
+            return Ok(Self::new(set, Inner::FewTime(key.into())));
         }
-        let start = (&opened.file).stream_position()?.saturating_sub(table.len() as u64);
-        check_table(&set, metadata.len().saturating_sub(start))?;
-        let inner = set.algorithm.public_in_file(opened.file, start)?;
-        Ok(Self::new(set, inner))
+        Self::from_record(format::decode_public(opened.head())?)
     }
 
     /// The key on the kernels of `settings`, unless its set is too weak for them.
     pub(crate) fn under(self, settings: &Settings) -> Result<Self, Error> {
-        self.set.algorithm.check_strength(settings)?;
+        crate::scheme::check_strength(&self.set, settings)?;
         Ok(self.with_compute(settings.chosen_compute()))
     }
 
@@ -132,18 +172,21 @@ impl PublicKey {
     }
 
     /// `with_chain`, for a file that is open already.
-    #[doc(hidden)]
+    #[cfg_attr(not(feature = "hbss"), expect(unused_variables))]
     pub fn with_chain_in(self, file: File, settings: &Settings) -> Result<Self, Error> {
-        let none = || Error::refused(format!("{} has no chain", self.set));
-        let inner = self.inner.with_chain(file, self.compute, settings).ok_or_else(none)??;
-        Ok(Self { inner, ..self })
+        #[cfg(feature = "hbss")]
+        if let Inner::FewTime(key) = &*self.inner {
+            let key = key.with_chain(file, self.compute, settings)?;
+            return Ok(Self { inner: Inner::FewTime(key.into()).into(), ..self });
+        }
+        Err(Error::refused(format!("{} has no chain", self.set)))
     }
 
     /// The key in another form. See `write` for a large table.
     pub fn encode(&self, encoding: Encoding) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         if self.set.has_table() && matches!(encoding, Encoding::Pem | Encoding::Raw) {
-            let header = format::table_header(self.set.description()).len() as u64;
+            let header = format::table_header(&self.set).len() as u64;
             make_room(
                 &mut bytes,
                 (header + self.set.public_key_bytes()).try_into().unwrap_or(usize::MAX),
@@ -173,10 +216,10 @@ impl PublicKey {
         encoding: Encoding,
         sink: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let set = self.set.description();
+        let set = &self.set;
         match encoding {
-            Encoding::Raw if set.has_table => self.inner.write(sink),
-            Encoding::Pem if set.has_table => {
+            Encoding::Raw if set.has_table() => self.inner.write(sink),
+            Encoding::Pem if set.has_table() => {
                 sink(&format::table_header(set)).and_then(|()| self.inner.write(sink))
             }
             _ => sink(&format::encode_public(set, self.prehash, self.short_bytes(), encoding)?),
@@ -216,8 +259,7 @@ impl PublicKey {
         if let Some(known) = self.remembered.fingerprint.get() {
             return Ok(*known);
         }
-        let found =
-            Fingerprint::of(&self.set.description().key_name, |sink| self.inner.write(sink))?;
+        let found = Fingerprint::of(self.set.key_name(), |sink| self.inner.write(sink))?;
         Ok(*self.remembered.fingerprint.get_or_init(|| found))
     }
 
@@ -239,7 +281,6 @@ impl PublicKey {
 
     /// Refuses options that no signature of this key can have. RFC 9909 forbids a pre-hash under a
     /// certificate for pure signatures.
-    #[doc(hidden)]
     pub fn check_options(&self, options: &Options<'_>) -> Result<(), Error> {
         options.check(self.set.takes_context())?;
         self.certificate().map_or(Ok(()), Certificate::check_dates)?;
@@ -251,18 +292,21 @@ impl PublicKey {
     }
 
     /// What a store knows a stateful key by.
-    #[doc(hidden)]
     pub fn store_id(&self) -> Result<Vec<u8>, Error> {
-        if !self.set.is_stateful() {
-            return Err(Error::refused(format!("{} has no state", self.set)));
+        match &*self.inner {
+            _ if !self.set.is_stateful() => {
+                Err(Error::refused(format!("{} has no state", self.set)))
+            }
+            Inner::Root(bytes) => Ok(bytes.clone()),
+            #[cfg(feature = "hbss")]
+            Inner::FewTime(key) => key.store_id(),
         }
-        self.inner.store_id()
     }
 
-    /// Why a signature cannot be valid under this key and its chain, whatever the message.
-    #[doc(hidden)]
-    pub fn misfit(&self, signature: &[u8]) -> Option<Misfit> {
-        self.inner.misfit(signature)
+    /// Why a signature cannot be valid under this HBSS key with its chain, or without one.
+    #[cfg(feature = "hbss")]
+    pub fn chain_mismatch(&self, signature: &[u8]) -> Option<String> {
+        if let Inner::FewTime(key) = &*self.inner { key.chain_mismatch(signature) } else { None }
     }
 
     /// The one-time keys that a valid signature of LMS or XMSS uses, one for each level. Each is a
@@ -272,15 +316,14 @@ impl PublicKey {
     /// signed two values, and others may be able to forge.
     pub fn one_time_keys(&self, signature: &[u8]) -> Vec<([u8; 32], [u8; 32])> {
         let mut found = Vec::new();
-        if self.set.index_of(signature).is_some() {
-            self.set.algorithm.one_time_signatures(
-                self.short_bytes(),
-                signature,
-                &mut |name, value| {
-                    found
-                        .push((Sha256::digest(name.concat()).into(), Sha256::digest(value).into()));
-                },
-            );
+        let mut visit = |name: &[&[u8]], value: &[u8]| {
+            found.push((Sha256::digest(name.concat()).into(), Sha256::digest(value).into()));
+        };
+        match (self.set.scheme(), self.short_bytes()) {
+            _ if self.set.index_of(signature).is_none() => {}
+            (Scheme::Xmss(set), key) => set.one_time_signatures(key, signature, &mut visit),
+            (Scheme::Lms(set), key) => _ = set.one_time_signatures(key, signature, &mut visit),
+            _ => {}
         }
         found
     }
@@ -296,8 +339,18 @@ impl PublicKey {
     ) -> Result<(), Error> {
         self.check_options(options)?;
         as_key_demands(self.prehash, &mut message, options, |message, options| {
-            self.inner.verify(self.compute, message, signature, options)
+            #[cfg(feature = "hbss")]
+            if let Inner::FewTime(key) = &*self.inner {
+                return key.verify(self.compute, message, signature, options);
+            }
+            Ok(self.verifier().expect("it is a root").verify(message, signature, options)?)
         })
+    }
+
+    /// What verifies signatures side by side, which only those of HBSS do not gain from.
+    fn verifier(&self) -> Option<Verifier<'_>> {
+        let (compute, public_key) = (self.compute, self.short_bytes());
+        Some(Verifier { scheme: self.set.verifier()?, compute, public_key })
     }
 
     /// Verifies pairs of message and signature side by side, and answers for each in order. Each
@@ -308,7 +361,7 @@ impl PublicKey {
         options: &Options<'_>,
     ) -> Vec<Result<(), Error>> {
         let signed = signed.into_iter();
-        let Some(verifier) = self.inner.batch_verifier(self.compute) else {
+        let Some(verifier) = self.verifier() else {
             return signed.map(|(message, bytes)| self.verify(message, bytes, options)).collect();
         };
         let parsed = signed.map(|(mut message, signature)| {

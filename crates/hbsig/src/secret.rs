@@ -11,12 +11,11 @@ use hbs_core::rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
 use crate::cache::CacheFile;
-use crate::description::Catalogue;
 use crate::error::Error;
 use crate::fingerprint::{Fingerprint, Sink};
 use crate::format::{self, Encoding, PublicRecord, SecretRecord, Share};
 use crate::public::PublicKey;
-use crate::scheme::{Indices, Secret, Stored};
+use crate::scheme::{self, Indices, Material, Secret};
 use crate::set::Set;
 use crate::settings::Settings;
 use crate::store::{KeyFacts, Origin, Unused};
@@ -40,7 +39,6 @@ pub struct SecretKey {
     pub(crate) settings: Settings,
     pub(crate) prehash: Option<PreHash>,
     pub(crate) share: Share,
-    extendable: bool,
     fresh: Fresh,
     /// Whether its seed was drawn for it, and so has never signed.
     is_random: bool,
@@ -87,14 +85,14 @@ impl SecretKey {
     /// The key of a seed. A seed does not say which indices have signed, so the files of a stateful
     /// one sign only after a [claim](crate::KeyFile::claim).
     pub fn from_seed(set: &Set, seed: &[u8], settings: &Settings) -> Result<Self, Error> {
-        if settings.extendable && !set.description().can_extend {
+        if settings.extendable && !set.can_extend() {
             return Err(Error::refused(match set.is_few_time() {
                 true => "this set makes one signature, too few to extend".into(),
                 false => format!("{set} cannot be extended: only HBSS can"),
             }));
         }
-        let key = Self::new(set.clone(), set.algorithm.generate(seed, settings)?, settings);
-        Ok(Self { extendable: settings.extendable, fresh: Fresh(Arc::new(true.into())), ..key })
+        let key = Self::new(set, Material::Seed(seed), settings.clone())?;
+        Ok(Self { fresh: Fresh(Arc::new(true.into())), ..key })
     }
 
     /// Reads the raw `SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root` of a stateless set, and checks the root.
@@ -117,34 +115,27 @@ impl SecretKey {
     }
 
     pub(crate) fn from_record(
-        record: &SecretRecord<Set>,
+        record: &SecretRecord,
         cache: Option<&CacheFile>,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let &SecretRecord { ref set, ref bytes, prehash, extendable, share, .. } = record;
-        let inner = set.algorithm.load(&Stored { bytes, extendable, cache }, settings)?;
-        if record.public_key.is_some() && record.public_key != Some(inner.public_key()?) {
+        let settings = settings.clone().extendable(extendable);
+        let key = Self::new(set, Material::Stored(bytes, cache), settings)?;
+        if record.public_key.is_some() && record.public_key != Some(key.inner.public_key()?) {
             return Err(hbs_core::Error::InvalidKey.into());
         }
-        Ok(Self { prehash, extendable, share, ..Self::new(set.clone(), inner, settings) })
+        Ok(Self { prehash, share, ..key })
     }
 
-    fn new(set: Set, inner: Box<dyn Secret>, settings: &Settings) -> Self {
-        let (settings, fresh) = (settings.clone(), Fresh::default());
-        Self {
-            set,
-            inner,
-            settings,
-            prehash: None,
-            share: [0; 16],
-            extendable: false,
-            fresh,
-            is_random: false,
-        }
+    fn new(set: &Set, from: Material<'_>, settings: Settings) -> Result<Self, Error> {
+        let (inner, set, fresh) =
+            (scheme::secret(set, from, &settings)?, set.clone(), Fresh::default());
+        Ok(Self { set, inner, settings, prehash: None, share: [0; 16], fresh, is_random: false })
     }
 
-    pub(crate) fn record(&self) -> SecretRecord<Set> {
-        let Self { prehash, extendable, share, .. } = *self;
+    pub(crate) fn record(&self) -> SecretRecord {
+        let (prehash, extendable, share) = (self.prehash, self.is_extendable(), self.share);
         SecretRecord {
             prehash,
             extendable,
@@ -176,21 +167,19 @@ impl SecretKey {
     }
 
     /// What a store knows a stateful key by.
-    #[doc(hidden)]
     pub fn store_id(&self) -> Result<Vec<u8>, Error> {
         let indices = self.inner.indices();
         Ok(indices.ok_or_else(|| Error::refused(format!("{} has no state", self.set)))?.store_id)
     }
 
     /// Whether its signer will first have to build a tall tree, for want of a cache file.
-    #[doc(hidden)]
     pub fn lacks_cache(&self) -> bool {
         self.inner.lacks_cache()
     }
 
     /// Whether it certifies successors. See [`Settings::extendable`].
     pub fn is_extendable(&self) -> bool {
-        self.extendable
+        self.settings.extendable
     }
 
     /// Passes the contents of its public key file to `sink`. A table is built as it goes.
@@ -198,7 +187,7 @@ impl SecretKey {
         if !self.set.has_table() {
             return self.public_key()?.write(Encoding::Pem, sink);
         }
-        sink(&format::table_header(self.set.description()))?;
+        sink(&format::table_header(&self.set))?;
         self.inner.write_public_key(sink, &self.settings)
     }
 
@@ -211,7 +200,7 @@ impl SecretKey {
 
     /// The fingerprint of the public key. The table of an HBSS set is built anew, and not kept.
     pub fn fingerprint(&self) -> Result<Fingerprint, Error> {
-        let name = &self.set.description().key_name;
+        let name = self.set.key_name();
         Fingerprint::of(name, |sink| self.inner.write_public_key(sink, &self.settings))
     }
 
@@ -230,9 +219,8 @@ impl SecretKey {
     /// What journals need to know of a stateful key.
     pub(crate) fn facts(&self, fingerprint: Option<Fingerprint>) -> Option<KeyFacts> {
         // The name of an HBSS set may say how it is cached, which changes no key.
-        let name =
-            if self.set.is_few_time() { &self.set.description().key_name } else { self.set.name() };
-        let set = format!("{name}{}", if self.extendable { ", extendable" } else { "" });
+        let name = if self.set.is_few_time() { self.set.key_name() } else { self.set.name() };
+        let set = format!("{name}{}", if self.is_extendable() { ", extendable" } else { "" });
         let facts = |indices: Indices| KeyFacts {
             seed: indices.seed,
             set,

@@ -1,7 +1,7 @@
 //! The addresses of HBSS: a tag that says what a call of T is for, a height z and an index i.
 
-use hbs_core::internal::constructions::formats::{Format, Seed};
-use hbs_core::internal::{AddressType, Position, Site};
+use hbs_core::hazmat::{AddressType, Position, Site};
+use hbs_core::internal::hash::formats::{Format, Seed};
 
 /// An HBSS key has no layers or key pairs, so a site is a tag alone.
 const fn tag(tag: u8) -> Site {

@@ -61,7 +61,6 @@ impl<S: Store> BudgetedSigner<S> {
     }
 
     /// `sign`, which also returns the count that the signature took.
-    #[doc(hidden)]
     pub fn sign_counted(
         &self,
         message: &mut dyn Message,
@@ -81,7 +80,6 @@ impl<S: Store> BudgetedSigner<S> {
     }
 
     /// Calls `then` on what hands out the counts.
-    #[doc(hidden)]
     pub fn with_counter<T>(&self, then: impl FnOnce(&mut Counter<S>) -> T) -> Result<T, Error> {
         Ok(then(&mut *self.counter.lock()?))
     }

@@ -9,7 +9,8 @@
 //! For each block of s entries the signer keeps the values with which the walks enter it: those
 //! of A for all blocks, and then those of B.
 
-use hbs_core::internal::{Lock, Runner, Scheduler, Site};
+use hbs_core::hazmat::{Scheduler, Site};
+use hbs_core::internal::{Lock, WithLanes};
 use hbs_lanes::{Cpu, Family, MAX_LANES, Secrecy, Visitor};
 use hbs_sha::{Sha256, Sha512};
 
@@ -62,14 +63,14 @@ pub fn build(key: Secrets<'_>, cache: &mut [u8], meter: &mut Meter<'_>) {
     let Secrets { instance, seed: secret_seed } = key;
     let params = instance.params;
     let (n, entries, s) = (params.n(), params.entries(), params.s());
-    let runner: Runner = match params.hash() {
+    let with_lanes: WithLanes = match params.hash() {
         Hash::Sha256 => |key, job| run::<32, _>(|| Serial(Sha256), key, job),
         Hash::Sha512 => |key, job| run::<64, _>(|| Serial(Sha512), key, job),
     };
     let (meter, lap) = (Lock::new(meter), entries.min(1 << 16));
     in_pieces(instance.compute, cache, cache.len() / 2, |walk, checkpoints| {
         let way = Way::BOTH[walk];
-        instance.engine_over(runner, Some(secret_seed)).run(&mut |scheduler| {
+        instance.engine_over(with_lanes, Some(secret_seed)).run(&mut |scheduler| {
             let (hash, value) = (scheduler.value_hash(), &mut [0; MAX_N][..n]);
             hash.locate(&[way.site()]);
             value.copy_from_slice(secret_seed);

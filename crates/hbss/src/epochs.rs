@@ -8,7 +8,7 @@
 
 use alloc::vec::Vec;
 
-use hbs_core::internal::constructions::messages;
+use hbs_core::internal::hash::messages;
 use hbs_core::internal::{scrub_after, with_seed};
 use hbs_core::{Error, Message, Options};
 use sha2::{Digest, Sha512};

@@ -166,7 +166,6 @@ impl<S: Store, L: LinkStore> ExtendingSigner<S, L> {
     }
 
     /// `sign`, which also returns the count that the signature took.
-    #[doc(hidden)]
     pub fn sign_counted(
         &mut self,
         message: &mut dyn Message,
@@ -183,19 +182,16 @@ impl<S: Store, L: LinkStore> ExtendingSigner<S, L> {
     }
 
     /// What hands out the counts.
-    #[doc(hidden)]
     pub fn counter(&mut self) -> &mut Counter<S> {
         &mut self.counter
     }
 
     /// The cache that is held, and its epoch. That of `HBSS-Chain` is **secret**.
-    #[doc(hidden)]
     pub fn export_cache(&self) -> Option<(u32, &[u8])> {
         self.epochs.export_cache()
     }
 
     /// Takes bytes from `export_cache` that the caller has authenticated, together with `epoch`.
-    #[doc(hidden)]
     pub fn import_cache(&mut self, epoch: u32, bytes: Vec<u8>) -> Result<(), Error> {
         self.epochs.import_cache(epoch, bytes)
     }

@@ -6,8 +6,9 @@
 //! ```
 
 use hbs_core::Compute;
-use hbs_core::internal::constructions::{Kernels, sphincs};
-use hbs_core::internal::{Engine, Job, Key, Runner};
+use hbs_core::hazmat::{Job, Seeds};
+use hbs_core::internal::hash::lanes::{Kernels, sphincs};
+use hbs_core::internal::{Engine, WithLanes};
 use hbs_lanes::{Family, declassify};
 use hbs_sha::{Sha256, Sha512};
 
@@ -36,7 +37,7 @@ impl Domain {
 }
 
 /// Runs `job` over T, by the kernels that `hash` gives.
-pub fn run<const N: usize, F: Family>(hash: fn() -> F, key: &Key<'_>, job: Job<'_>) {
+pub fn run<const N: usize, F: Family>(hash: fn() -> F, key: &Seeds<'_>, job: Job<'_>) {
     sphincs::run::<Tweak, N>(&Kernels { values: hash(), nodes: hash() }, false, key, job);
 }
 
@@ -64,16 +65,20 @@ impl Instance {
 
     /// T on the widest kernels.
     pub fn engine<'a>(&'a self, secret_seed: Option<&'a [u8]>) -> Engine<'a> {
-        let runner: Runner = match self.params.hash() {
+        let with_lanes: WithLanes = match self.params.hash() {
             Hash::Sha256 => |key, job| run::<32, _>(|| Sha256, key, job),
             Hash::Sha512 => |key, job| run::<64, _>(|| Sha512, key, job),
         };
-        self.engine_over(runner, secret_seed)
+        self.engine_over(with_lanes, secret_seed)
     }
 
-    pub fn engine_over<'a>(&'a self, runner: Runner, secret_seed: Option<&'a [u8]>) -> Engine<'a> {
+    pub fn engine_over<'a>(
+        &'a self,
+        with_lanes: WithLanes,
+        secret_seed: Option<&'a [u8]>,
+    ) -> Engine<'a> {
         Engine::new(
-            runner,
+            with_lanes,
             self.compute,
             &self.prefix[..DOMAIN_BYTES + self.params.n()],
             secret_seed,

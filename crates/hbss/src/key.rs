@@ -105,7 +105,7 @@ impl SecretKey {
 
     /// Signs a message of any size.
     ///
-    /// A chain or tree variant that was not [prepared](Self::prepare) first builds its cache, on
+    /// A chain or tree variant that was not [prepared](Self::try_prepare) first builds its cache, on
     /// this thread alone.
     #[cfg(feature = "alloc")]
     pub fn sign(&self, mut message: impl Message, options: &Options<'_>) -> Result<Vec<u8>, Error> {

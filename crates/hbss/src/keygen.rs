@@ -13,14 +13,6 @@ use crate::{table, tree};
 
 impl SecretKey {
     /// Builds the cache of a chain or tree variant now, on threads, unless it is there already.
-    ///
-    /// If the system refuses the memory, the next call that needs the cache reports it.
-    pub fn prepare(&self, progress: Progress<'_>) {
-        _ = self.try_prepare(progress);
-    }
-
-    /// `prepare`, which reports a lack of memory itself.
-    #[doc(hidden)]
     pub fn try_prepare(&self, progress: Progress<'_>) -> Result<(), Error> {
         let meter = &mut Meter::new(progress, self.cache.work_left(self.params()));
         self.cache.prepare(self.secrets(), meter).map(drop)
@@ -64,20 +56,17 @@ impl SecretKey {
     }
 
     /// The cache, if the set has one and it is built. That of `HBSS-Chain` is **secret**.
-    #[doc(hidden)]
     pub fn export_cache(&self) -> Option<&[u8]> {
         self.cache.get().filter(|bytes| !bytes.is_empty())
     }
 
     /// Takes bytes from `export_cache` that the caller has authenticated as this key's.
-    #[doc(hidden)]
     pub fn import_cache(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
         self.cache.import(self.params(), bytes)
     }
 
     /// Has a tree variant with this `root` sign from `nodes` where they lie. Returns false if they
     /// are not this key's, or are better loaded.
-    #[doc(hidden)]
     pub fn read_cache_from(&mut self, nodes: Box<dyn SavedNodes>, root: &[u8]) -> bool {
         let fits = nodes.size() == self.params().cache_bytes();
         self.cache.saved = Saved::new(nodes, root).filter(|_| fits);

@@ -1,6 +1,7 @@
 //! From opened secrets to the root: the verifier's half of the tree variants.
 
-use hbs_core::internal::{Opening, Position, Scheduler, with_large_scratch};
+use hbs_core::hazmat::{Opening, Position, Scheduler};
+use hbs_core::internal::with_large_scratch;
 
 use crate::address::{COMMIT, NODE, entry};
 use crate::hashes::Instance;

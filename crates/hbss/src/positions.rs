@@ -11,7 +11,7 @@
 
 use core::ops::Deref;
 
-use hbs_core::internal::constructions::messages;
+use hbs_core::internal::hash::messages;
 use hbs_core::internal::{read_twice, scrub_after};
 use hbs_core::{Error, Message};
 use hbs_lanes::{

@@ -21,7 +21,7 @@ fn shape(params: Params) -> Shape {
 /// Builds the whole tree, and fills `cache` with its top.
 pub fn build(key: Secrets<'_>, cache: &mut [u8], meter: &mut Meter<'_>) {
     let compute = key.instance.compute;
-    if compute.threads() {
+    if cache.len() > 1 << 20 && compute.thread_count() > 1 {
         // The first write to each page takes a fifth of the time in all, and while they store their
         // nodes the threads would take turns at it.
         in_pieces(compute, cache, 1 << 20, |_, piece| {

@@ -1,5 +1,7 @@
 //! Long jobs: their progress, their output and their threads.
 
+#[cfg(feature = "parallel")]
+use hbs_core::internal::{locked, with_pool};
 use hbs_core::{Compute, Error};
 
 /// A function that is told now and then how much of a job is done, and how much there is in all.
@@ -46,9 +48,12 @@ pub fn in_pieces(
     fill: impl Fn(usize, &mut [u8]) + Shared,
 ) {
     #[cfg(feature = "parallel")]
-    if compute.threads() && out.len() > size && hbs_core::internal::has_pool() {
-        use rayon::prelude::*;
-        return out.par_chunks_mut(size).enumerate().for_each(|(i, piece)| fill(i, piece));
+    if out.len() > size {
+        let helpers = compute.thread_count().min(out.len().div_ceil(size)) - 1;
+        let pieces = std::sync::Mutex::new(out.chunks_mut(size).enumerate());
+        let work =
+            || core::iter::from_fn(|| locked(&pieces).next()).for_each(|(i, piece)| fill(i, piece));
+        return with_pool(helpers, &work, work);
     }
     out.chunks_mut(size).enumerate().for_each(|(i, piece)| fill(i, piece));
 }
@@ -62,11 +67,10 @@ pub fn overlap(
     fill: impl Fn(&mut [u8]) + Shared,
 ) -> Result<(), Error> {
     #[cfg(feature = "parallel")]
-    if compute.threads() && hbs_core::internal::has_pool() {
-        return rayon::in_place_scope(|scope| {
-            scope.spawn(|_| fill(out));
-            here()
-        });
+    if compute.thread_count() > 1 {
+        let (out, mut result) = (std::sync::Mutex::new(out), Ok(()));
+        with_pool(1, &|| fill(&mut locked(&out)), || result = here());
+        return result;
     }
     here().map(|()| fill(out))
 }

@@ -28,13 +28,13 @@ pub use hbs_core::sphincs::SigningKey;
 use hbs_core::sphincs::{Size128f, Size128s, Size192f, Size192s, Size256f, Size256s};
 use hbs_core::{compile_sphincs, sphincs_sets};
 use hbs_lea::Lea256;
+use hbs_tandem_dm::kernels::Fixed;
 use recipes::Tandem;
 
 hbs_core::common_exports!();
 
 /// The construction over LSH-256-256, with masks if `ROBUST`.
-#[derive(Debug)]
-pub enum Lsh<const ROBUST: bool> {}
+pub struct Lsh<const ROBUST: bool>(recipes::Plain<hbs_lsh::kernels::Lsh256, ROBUST>);
 
 compile_sphincs!(Lsh<ROBUST> {
     dialect: Early,
@@ -43,8 +43,7 @@ compile_sphincs!(Lsh<ROBUST> {
 });
 
 /// The construction over Tandem-DM with CHAM-128/256, with masks if `ROBUST`.
-#[derive(Debug)]
-pub enum Cham<const ROBUST: bool> {}
+pub struct Cham<const ROBUST: bool>(recipes::Plain<Fixed<Cham128_256, true>, ROBUST>);
 
 compile_sphincs!(Cham<ROBUST> {
     dialect: Early,
@@ -53,8 +52,7 @@ compile_sphincs!(Cham<ROBUST> {
 });
 
 /// The construction over Tandem-DM with LEA-256, with masks if `ROBUST`.
-#[derive(Debug)]
-pub enum Lea<const ROBUST: bool> {}
+pub struct Lea<const ROBUST: bool>(recipes::Plain<Fixed<Lea256, true>, ROBUST>);
 
 compile_sphincs!(Lea<ROBUST> {
     dialect: Early,

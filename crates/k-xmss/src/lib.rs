@@ -26,7 +26,9 @@
 #![forbid(unsafe_code)]
 
 use hbs_cham::Cham128_256;
-use hbs_core::internal::constructions::{hash_once, messages};
+use hbs_core::internal::hash::lanes::hash_once;
+use hbs_core::internal::hash::messages;
+use hbs_core::internal::hash::plain::{ByKernel, PlainXmss};
 use hbs_core::internal::{Identifiers, KeyedHash};
 #[cfg(feature = "alloc")]
 pub use hbs_core::state;
@@ -35,66 +37,61 @@ pub use hbs_core::xmss::XmssSet;
 pub use hbs_core::xmss::{SecretKey, Settings, SigningKey};
 use hbs_core::{compile_xmss, xmss_sets};
 use hbs_lea::Lea256;
-use hbs_tandem_dm::TandemDm;
-use hbs_tandem_dm::kernels::{Fixed, IV_X};
+use hbs_tandem_dm::kernels::{Fixed, FusedTandemDm};
 
 hbs_core::common_exports!();
 
 /// The construction over LSH-256-256.
-#[derive(Debug)]
-pub enum Lsh256 {}
+pub struct Lsh256(PlainXmss<ByKernel<hbs_lsh::kernels::Lsh256>, 32>);
 
 impl KeyedHash for Lsh256 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<hbs_lsh::Lsh256_256>(key, message, out)
+        messages::hash::<ByKernel<hbs_lsh::kernels::Lsh256>>(key, message, out)
     }
 }
 
 compile_xmss!(Lsh256 { kernels: hbs_lsh::kernels::Lsh256, n: [32] });
 
 /// The construction over LSH-512-512.
-#[derive(Debug)]
-pub enum Lsh512 {}
+pub struct Lsh512(PlainXmss<ByKernel<hbs_lsh::kernels::Lsh512>, 64>);
 
 impl KeyedHash for Lsh512 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<hbs_lsh::Lsh512_512>(key, message, out)
+        messages::hash::<ByKernel<hbs_lsh::kernels::Lsh512>>(key, message, out)
     }
 }
 
 compile_xmss!(Lsh512 { kernels: hbs_lsh::kernels::Lsh512, n: [64] });
 
 /// The construction over Tandem-DM with CHAM-128/256. Only the message is padded.
-#[derive(Debug)]
-pub enum Cham {}
+pub struct Cham(PlainXmss<ByKernel<Fixed<Cham128_256, false>>, 32, 1>);
 
 impl KeyedHash for Cham {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<TandemDm<Cham128_256>>(key, message, out)
+        messages::hash::<FusedTandemDm<Cham128_256>>(key, message, out)
     }
 
     fn hash_fixed(input: &[&[u8]], out: &mut [u8]) {
-        hash_once(&Fixed::<Cham128_256>::new(IV_X), input, out);
+        hash_once(&Fixed::<Cham128_256, false>::KERNELS, input, out);
     }
 }
 
-compile_xmss!(Cham { kernels: Fixed::<Cham128_256>::new(IV_X), n: [32] });
+compile_xmss!(Cham { kernels: Fixed::<Cham128_256, false>::KERNELS, n: [32] });
 
 /// The construction over Tandem-DM with LEA-256. Only the message is padded.
-#[derive(Debug)]
-pub enum Lea {}
+pub struct Lea(PlainXmss<ByKernel<Fixed<Lea256, false>>, 32, 1>);
 
 impl KeyedHash for Lea {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<TandemDm<Lea256>>(key, message, out)
+        messages::hash::<FusedTandemDm<Lea256>>(key, message, out)
     }
 
     fn hash_fixed(input: &[&[u8]], out: &mut [u8]) {
-        hash_once(&Fixed::<Lea256>::new(IV_X), input, out);
+        hash_once(&Fixed::<Lea256, false>::KERNELS, input, out);
     }
 }
 
-compile_xmss!(Lea { kernels: Fixed::<Lea256>::new(IV_X), n: [32] });
+compile_xmss!(Lea { kernels: Fixed::<Lea256, false>::KERNELS, n: [32] });
 
 xmss_sets! {
     family: "K-XMSS", identifiers: Identifiers::None, mt_identifiers: Identifiers::None;

@@ -30,8 +30,7 @@ use recipes::{Category1, Category3And5, Paper};
 hbs_core::common_exports!();
 
 /// The SHA-2 construction of FIPS 205, with Kupyna-256 and Kupyna-512, and addresses of 19 bytes.
-#[derive(Debug)]
-pub enum Kupyna {}
+pub struct Kupyna(recipes::PlainKupyna);
 
 compile_sphincs!(Kupyna {
     dialect: Fips205,
@@ -40,8 +39,7 @@ compile_sphincs!(Kupyna {
 });
 
 /// The SHA-256 construction of round 2, with Kupyna-256 for the message, and masks if `ROBUST`.
-#[derive(Debug)]
-pub enum Hybrid<const ROBUST: bool> {}
+pub struct Hybrid<const ROBUST: bool>(recipes::PlainPaper<ROBUST>);
 
 compile_sphincs!(Hybrid<ROBUST> {
     dialect: Early,

@@ -1,7 +1,7 @@
-//! What the signature crates use. It may change in any release.
+//! Kupyna on many messages at once, as the signature schemes use it.
 
 use hbs_lanes::bytes::Swar;
-use hbs_lanes::{Cpu, Family, Portable, Secrecy, Visitor, dispatch};
+use hbs_lanes::{Cpu, Family, OneLane, Portable, Secrecy, Visitor, dispatch};
 
 use crate::serial::Serial;
 use crate::sliced::Sliced;
@@ -31,6 +31,14 @@ macro_rules! family {
 
             fn serial<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
                 visitor.visit(Serial::<$columns, { 4 * $columns }>::new(cpu, secrecy));
+            }
+        }
+
+        impl OneLane for $name {
+            type Kernel = Serial<$columns, { 4 * $columns }>;
+
+            fn kernel(_: &[u8], secrecy: Secrecy) -> Self::Kernel {
+                Serial::new(Cpu::detect(), secrecy)
             }
         }
     };

@@ -25,7 +25,6 @@ mod shape;
 mod sliced;
 mod tables_vartime;
 
-#[doc(hidden)]
 pub mod kernels;
 
 pub use hbs_lanes::{Cpu, digest};

@@ -1,6 +1,7 @@
 //! The buffering that every hash shares: from strings in lane form to whole blocks.
 
-use crate::{COMPACT, LaneHash, Word, Words, one_copy, splat_bytes};
+use crate::word::bytes_of_mut;
+use crate::{LaneHash, Word, Words, splat_bytes};
 
 /// A hash in progress. Its owner knows how many bytes it has absorbed.
 pub struct Midstate<H: LaneHash> {
@@ -38,6 +39,9 @@ pub struct Absorber<'a, H: LaneHash> {
     pub midstate: &'a mut Midstate<H>,
     len: u64,
     fill: usize,
+    /// Whether there is one lane, whose lengths are known only at run time. Bytes are then copied by
+    /// one shared function, since nothing would fold away.
+    by_bytes: bool,
 }
 
 impl<'a, H: LaneHash> Absorber<'a, H> {
@@ -53,7 +57,22 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     /// Goes on with a midstate that has absorbed `len` bytes.
     #[inline(always)]
     pub fn resume(hash: &'a H, midstate: &'a mut Midstate<H>, len: u64) -> Self {
-        Self { hash, midstate, len, fill: (len % H::BLOCK as u64) as usize }
+        Self { hash, midstate, len, fill: (len % H::BLOCK as u64) as usize, by_bytes: false }
+    }
+
+    /// `resume`, for one message of any length.
+    #[inline(always)]
+    pub(crate) fn by_bytes(hash: &'a H, midstate: &'a mut Midstate<H>, len: u64) -> Self {
+        Self { by_bytes: true, ..Self::resume(hash, midstate, len) }
+    }
+
+    /// Goes on in `copy`, which is a copy of this midstate, and leaves that as it is.
+    #[inline(always)]
+    pub fn moved_to<'c>(&self, copy: &'c mut Midstate<H>) -> Absorber<'c, H>
+    where
+        'a: 'c,
+    {
+        Absorber { by_bytes: self.by_bytes, ..Absorber::resume(self.hash, copy, self.len) }
     }
 
     /// Goes on, in `midstate`, with a copy of `prefix`, which has absorbed `len` bytes.
@@ -85,8 +104,8 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     /// Appends the first `len` bytes of a string in lane form.
     #[inline(always)]
     pub fn words(&mut self, words: &[H::Word], len: usize) {
-        if const { COMPACT && H::Word::LANES == 1 } {
-            return self.words_bytewise(words, len);
+        if const { H::Word::LANES == 1 } && self.by_bytes {
+            return self.bytes(&crate::bytes_of(words)[..len]);
         }
         let (whole, rest) = (len / Self::WORD, len % Self::WORD);
         for i in 0..whole {
@@ -101,8 +120,11 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     /// Appends the same bytes in every lane.
     #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
-        if const { COMPACT && H::Word::LANES == 1 } {
-            return self.bytewise(bytes);
+        if const { H::Word::LANES == 1 } && self.by_bytes {
+            append(self.hash, self.midstate, self.len, bytes);
+            self.len += bytes.len() as u64;
+            self.fill = (self.len % H::BLOCK as u64) as usize;
+            return;
         }
         let (whole, rest) = (bytes.len() / Self::WORD, bytes.len() % Self::WORD);
         for i in 0..whole {
@@ -114,53 +136,46 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
         }
     }
 
-    /// `words` in one copy that all callers share, which a microcontroller has room for.
-    #[inline(never)]
-    fn words_bytewise(&mut self, words: &[H::Word], mut len: usize) {
-        for word in words {
-            let part = len.min(Self::WORD);
-            // To shift a word that is wider than the processor's takes much code.
-            if part == Self::WORD && (Self::WORD <= 4 || self.fill.is_multiple_of(Self::WORD)) {
-                self.push(*word, Self::WORD);
-            } else if part > 0 {
-                self.bytewise(&word.lane(0)[..part]);
-            } else {
-                return;
-            }
-            len -= part;
-        }
-    }
-
-    /// The same for `bytes`.
-    #[inline(never)]
-    fn bytewise(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            let (word, at) =
-                (&mut self.midstate.block.as_mut()[self.fill / Self::WORD], self.fill % Self::WORD);
-            if at == 0 {
-                *word = H::Word::zero(self.hash.token());
-            }
-            word.lane_mut(0)[at] = byte;
-            self.advance(1);
-            if self.fill == H::BLOCK {
-                self.flush();
-            }
-        }
-    }
-
     /// Appends the fewest zeros that leave `fill` bytes waiting in the block.
     #[inline(always)]
     pub fn pad_to(&mut self, fill: usize) {
-        one_copy(
-            #[inline(always)]
-            move || {
-                if self.fill > fill {
-                    self.zeros_until(H::BLOCK);
-                    self.flush();
+        if self.fill > fill {
+            self.zeros_until(H::BLOCK);
+            self.flush();
+        }
+        self.zeros_until(fill);
+    }
+
+    /// Ends the input as SHA-2 does: a one, zeros, and the length in bits in an eighth of a block.
+    #[inline(always)]
+    pub fn pad_with_length(&mut self) {
+        // No message has 2^61 bytes, so a longer field starts with more zeros.
+        let bits = self.len << 3;
+        if const { H::Word::LANES == 1 } && self.by_bytes {
+            // A second turn is for a block with no room for the length.
+            let (mut fill, mut first) = (self.fill % H::BLOCK, 0x80);
+            loop {
+                let Midstate { state, block } = &mut *self.midstate;
+                let bytes = &mut bytes_of_mut(block.as_mut())[..H::BLOCK];
+                bytes[fill..].fill(0);
+                bytes[fill] = first;
+                let is_last = fill < H::BLOCK - H::BLOCK / 8;
+                if is_last {
+                    bytes[H::BLOCK - 8..].copy_from_slice(&bits.to_be_bytes());
                 }
-                self.zeros_until(fill);
-            },
-        )
+                self.hash.compress(state, block, self.len - fill as u64);
+                if is_last {
+                    return;
+                }
+                (self.len, fill, first) = (self.len + (H::BLOCK - fill) as u64, 0, 0);
+            }
+        }
+        self.bytes(&[0x80]);
+        self.pad_to(H::BLOCK - H::BLOCK / 8);
+        if H::BLOCK > 64 {
+            self.zeros_until(H::BLOCK - 8);
+        }
+        self.bytes(&bits.to_be_bytes());
     }
 
     /// Ends the input as FIPS 202 does: `suffix`, zeros, and the top bit of the block.
@@ -194,8 +209,13 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
 
     #[inline(always)]
     fn zeros_until(&mut self, fill: usize) {
-        for i in self.fill.div_ceil(Self::WORD)..fill.div_ceil(Self::WORD) {
-            self.midstate.block.as_mut()[i] = H::Word::zero(self.hash.token());
+        if const { H::Word::LANES == 1 } && self.by_bytes {
+            let block = bytes_of_mut(self.midstate.block.as_mut());
+            block.get_mut(self.fill..fill).unwrap_or_default().fill(0);
+        } else {
+            for i in self.fill.div_ceil(Self::WORD)..fill.div_ceil(Self::WORD) {
+                self.midstate.block.as_mut()[i] = H::Word::zero(self.hash.token());
+            }
         }
         self.advance(fill - self.fill);
     }
@@ -208,14 +228,32 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
 
     #[inline(always)]
     fn flush(&mut self) {
-        one_copy(
-            #[inline(always)]
-            move || {
-                let Midstate { state, block } = &mut *self.midstate;
-                self.hash.compress(state, block, self.len - H::BLOCK as u64);
-                self.fill = 0;
-            },
-        )
+        let Midstate { state, block } = &mut *self.midstate;
+        self.hash.compress(state, block, self.len - H::BLOCK as u64);
+        self.fill = 0;
+    }
+}
+
+/// Appends to one message of `len` bytes. Whole blocks are read where they lie.
+#[inline(never)]
+fn append<H: LaneHash>(hash: &H, midstate: &mut Midstate<H>, len: u64, mut bytes: &[u8]) {
+    let mut fill = (len % H::BLOCK as u64) as usize;
+    let mut offset = len - fill as u64;
+    loop {
+        if fill == 0 {
+            while let Some((block, rest)) = bytes.split_at_checked(H::BLOCK) {
+                hash.compress_bytes(&mut midstate.state, block, offset);
+                (bytes, offset) = (rest, offset + H::BLOCK as u64);
+            }
+        }
+        let room = &mut bytes_of_mut(midstate.block.as_mut())[fill..H::BLOCK];
+        let (part, rest) = bytes.split_at(bytes.len().min(room.len()));
+        room[..part.len()].copy_from_slice(part);
+        if part.len() < room.len() {
+            return;
+        }
+        hash.compress(&mut midstate.state, &midstate.block, offset);
+        (bytes, offset, fill) = (rest, offset + H::BLOCK as u64, 0);
     }
 }
 

@@ -75,7 +75,6 @@ impl<R: Rounds, const ENCRYPT: bool> Job<'_, R, ENCRYPT> {
 
 /// Defines a type with the `cipher` traits over `Rounds`, whose `new` takes the bytes of a key and
 /// whose `Drop` must wipe it. The calling crate depends on `cipher` and `zeroize`.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! cipher_type {
     ($(#[$doc:meta])* $name:ident($rounds:ty), key: $key:ident, block: $block:ident) => {

@@ -1,5 +1,6 @@
 //! A hash function on lanes, and the choice of its kernel.
 
+use crate::word::bytes_of_mut;
 use crate::{Absorber, Cpu, ShortInput, Word, Words};
 
 /// An iterated hash or sponge that works on as many equally long messages as its word has lanes.
@@ -38,6 +39,30 @@ pub trait LaneHash: Sized {
     /// Absorbs the block that starts at byte `offset` of the messages.
     fn compress(&self, state: &mut Self::State, block: &Self::Block, offset: u64);
 
+    /// `compress` for a kernel of one lane, on the `BLOCK` bytes of a block.
+    #[inline(always)]
+    fn compress_bytes(&self, state: &mut Self::State, bytes: &[u8], offset: u64) {
+        let mut block = Self::Block::zero(self.token());
+        bytes_of_mut(block.as_mut())[..Self::BLOCK].copy_from_slice(&bytes[..Self::BLOCK]);
+        self.compress(state, &block, offset);
+    }
+
+    /// For a kernel of one lane, a short cut to the digest of a message whose first `before` bytes,
+    /// whole blocks, gave `state`, and whose last `len` start `input`. It pads them where they lie.
+    /// The rest of `input` is zeros, or the same padding. False says to go the long way.
+    #[inline(always)]
+    fn finish_in_place(
+        &self,
+        state: &mut Self::State,
+        before: usize,
+        input: &mut [u8],
+        len: usize,
+        digest: &mut [u8],
+    ) -> bool {
+        let _ = (state, before, input, len, digest);
+        false
+    }
+
     /// Pads the input and writes at least the first `len` bytes of the digests.
     fn finish(input: Absorber<'_, Self>, digest: &mut [Self::Word], len: usize);
 
@@ -62,7 +87,7 @@ pub trait LaneHash: Sized {
     #[inline(always)]
     fn expand(input: Absorber<'_, Self>, counter: u32, output: &mut Self::Block) {
         let mut copy = *input.midstate;
-        let mut input = Absorber::resume(input.hash, &mut copy, input.absorbed());
+        let mut input = input.moved_to(&mut copy);
         input.bytes(&counter.to_be_bytes());
         Self::finish(input, output.as_mut(), Self::OUTPUT);
     }
@@ -105,6 +130,15 @@ pub trait Family {
 
     /// Visits the kernel with the least latency, which mostly has one lane.
     fn serial<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V);
+}
+
+/// A hash function that has a portable kernel of one lane, which is all that a microcontroller links.
+pub trait OneLane: 'static {
+    /// That kernel.
+    type Kernel: LaneHash + Clone;
+
+    /// Only a hash that is keyed with the public seed, as Haraka is, reads `key`.
+    fn kernel(key: &[u8], secrecy: Secrecy) -> Self::Kernel;
 }
 
 /// A closure that is generic over the kernel.

@@ -1,10 +1,8 @@
 //! A one-lane kernel as an ordinary hash of one long message.
 
-use crate::{
-    Absorber, COMPACT, LaneHash, Midstate, Token, Word, Words, load_lane, one_copy, store_lane,
-};
+use crate::{Absorber, LaneHash, Midstate, Token, Word, Words, bytes_of};
 
-/// Hashes one message of any length. Its state is wiped on drop.
+/// Hashes one message of any length. Nothing wipes it unless its owner calls `wipe`.
 pub struct Hasher<H: LaneHash> {
     hash: H,
     midstate: Midstate<H>,
@@ -13,14 +11,18 @@ pub struct Hasher<H: LaneHash> {
 
 impl<H: LaneHash> Hasher<H> {
     /// Starts an empty message.
+    #[inline(always)]
     pub fn new(hash: H) -> Self {
         const { assert!(H::Word::LANES == 1) };
-        let mut hasher = Self { midstate: Midstate::blank(&hash), hash, len: 0 };
-        hasher.reset();
-        hasher
+        let state = hash.token().run(
+            #[inline(always)]
+            || hash.initial(),
+        );
+        Self { midstate: Midstate { state, block: Words::zero(hash.token()) }, hash, len: 0 }
     }
 
     /// Starts again.
+    #[inline(always)]
     pub fn reset(&mut self) {
         self.len = 0;
         self.hash.token().run(
@@ -30,87 +32,108 @@ impl<H: LaneHash> Hasher<H> {
     }
 
     /// Appends to the message.
+    #[inline(never)]
     pub fn update(&mut self, bytes: &[u8]) {
-        if COMPACT {
-            return one_copy(|| self.buffer(bytes));
-        }
-        let waiting = (self.len % H::BLOCK as u64) as usize;
-        let (head, rest) = bytes.split_at(bytes.len().min((H::BLOCK - waiting) % H::BLOCK));
-        let blocks = rest.chunks_exact(H::BLOCK);
-        let tail = blocks.remainder();
-        self.buffer(head);
-        for block in blocks {
-            load_lane(self.midstate.block.as_mut(), 0, block);
-            self.hash.compress(&mut self.midstate.state, &self.midstate.block, self.len);
-            self.len += H::BLOCK as u64;
-        }
-        self.buffer(tail);
-    }
-
-    fn buffer(&mut self, bytes: &[u8]) {
-        self.hash.token().run(
-            #[inline(always)]
-            || Absorber::resume(&self.hash, &mut self.midstate, self.len).bytes(bytes),
-        );
+        let len = self.len;
         self.len += bytes.len() as u64;
+        Absorber::by_bytes(&self.hash, &mut self.midstate, len).bytes(bytes);
     }
 
-    /// Writes the start of the digest, at most 64 bytes. Only `reset` may follow.
+    /// Writes the start of the digest, of which there are at most 64 bytes. Only `reset` may follow.
+    #[inline(never)]
     pub fn finish(&mut self, digest: &mut [u8]) {
         let mut words = <H::Word as Word>::Value::zero(self.hash.token());
+        // A narrow sponge works for each word, and any other hash has its whole digest at once.
+        let len = if H::OUTPUT < 32 { digest.len() } else { H::OUTPUT }.min(64);
         self.hash.token().run(
             #[inline(always)]
             || {
-                let input = Absorber::resume(&self.hash, &mut self.midstate, self.len);
-                H::finish(input, words.as_mut(), digest.len());
+                let input = Absorber::by_bytes(&self.hash, &mut self.midstate, self.len);
+                H::finish(input, words.as_mut(), len);
             },
         );
-        store_lane(words.as_ref(), 0, digest);
+        let len = len.min(digest.len());
+        digest[..len].copy_from_slice(&bytes_of(words.as_ref())[..len]);
     }
 
-    /// Writes output of any length, by `LaneHash::expand`. Only `reset` may follow.
-    pub fn expand(&mut self, output: &mut [u8]) {
+    /// `LaneHash::finish_in_place` after the `before` bytes so far, which stay as they are.
+    #[inline(always)]
+    pub fn finish_in_place(
+        &self,
+        before: usize,
+        input: &mut [u8],
+        len: usize,
+        digest: &mut [u8],
+    ) -> bool {
+        before.is_multiple_of(H::BLOCK)
+            && self.hash.finish_in_place(&mut { self.midstate.state }, before, input, len, digest)
+    }
+
+    /// Writes piece `counter` of an endless output. It has `OUTPUT` bytes.
+    #[inline(never)]
+    fn piece(&mut self, counter: u32, words: &mut H::Block) {
+        self.hash.token().run(
+            #[inline(always)]
+            || {
+                H::expand(
+                    Absorber::by_bytes(&self.hash, &mut self.midstate, self.len),
+                    counter,
+                    words,
+                )
+            },
+        );
+    }
+
+    /// The bytes of an endless output, by `LaneHash::expand`.
+    pub fn expand(mut self) -> impl Iterator<Item = u8> {
+        let mut words = H::Block::zero(self.hash.token());
+        (0usize..).map(move |at| {
+            if at.is_multiple_of(H::OUTPUT) {
+                self.piece((at / H::OUTPUT) as u32, &mut words);
+            }
+            bytes_of(words.as_ref())[at % H::OUTPUT]
+        })
+    }
+
+    /// The start of that output. Only `reset` may follow.
+    pub fn expand_into(&mut self, output: &mut [u8]) {
         let mut words = H::Block::zero(self.hash.token());
         for (counter, piece) in (0..).zip(output.chunks_mut(H::OUTPUT)) {
-            self.hash.token().run(
-                #[inline(always)]
-                || {
-                    let input = Absorber::resume(&self.hash, &mut self.midstate, self.len);
-                    H::expand(input, counter, &mut words);
-                },
-            );
-            store_lane(words.as_ref(), 0, piece);
+            self.piece(counter, &mut words);
+            piece.copy_from_slice(&bytes_of(words.as_ref())[..piece.len()]);
         }
     }
-}
 
-impl<H: LaneHash + Clone> Clone for Hasher<H> {
-    fn clone(&self) -> Self {
-        Self { hash: self.hash.clone(), midstate: self.midstate, len: self.len }
-    }
-}
-
-impl<H: LaneHash> Drop for Hasher<H> {
-    fn drop(&mut self) {
+    /// Zeroes all that depends on the message.
+    pub fn wipe(&mut self) {
         self.midstate = Midstate::blank(&self.hash);
         zeroize::optimization_barrier(&self.midstate);
     }
 }
 
+impl<H: LaneHash + Clone> Clone for Hasher<H> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { hash: self.hash.clone(), midstate: self.midstate, len: self.len }
+    }
+}
+
 /// Defines a type with the `digest` traits over a one-lane kernel, which `$new` makes from a `Cpu`.
-#[doc(hidden)]
+/// It is wiped on drop.
 #[macro_export]
 macro_rules! digest_type {
     (
         $(#[$doc:meta])*
         $name:ident $(<$param:ident: $bound:path>)? ($kernel:ty = $new:expr),
-        output: $output:ident, block: $block:ident
+        output: $output:ty, block: $block:ty
     ) => {
         $(#[$doc])*
         pub struct $name$(<$param: $bound>)?($crate::Hasher<$kernel>);
 
         const _: () = {
-            use $crate::digest::{self, consts};
+            use $crate::digest;
+            #[allow(unused_imports)]
+            use digest::consts::*;
 
             impl$(<$param: $bound>)? $name$(<$param>)? {
                 /// An empty hash that uses no more of the processor than `cpu` allows.
@@ -122,6 +145,12 @@ macro_rules! digest_type {
             impl$(<$param: $bound>)? Default for $name$(<$param>)? {
                 fn default() -> Self {
                     Self::with_cpu($crate::Cpu::detect())
+                }
+            }
+
+            impl$(<$param: $bound>)? Drop for $name$(<$param>)? {
+                fn drop(&mut self) {
+                    self.0.wipe();
                 }
             }
 
@@ -140,11 +169,11 @@ macro_rules! digest_type {
             impl$(<$param: $bound>)? digest::HashMarker for $name$(<$param>)? {}
 
             impl$(<$param: $bound>)? digest::OutputSizeUser for $name$(<$param>)? {
-                type OutputSize = consts::$output;
+                type OutputSize = $output;
             }
 
             impl$(<$param: $bound>)? digest::common::BlockSizeUser for $name$(<$param>)? {
-                type BlockSize = consts::$block;
+                type BlockSize = $block;
             }
 
             impl$(<$param: $bound>)? digest::Update for $name$(<$param>)? {
@@ -177,7 +206,6 @@ macro_rules! digest_type {
 
 /// Lets types of `digest_type!` serve in `Hmac`, which takes blocks of under 256 bytes. Each is its
 /// own core, since it takes whole blocks as it takes any bytes.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! eager_hash {
     ($($name:ident),*) => {$(

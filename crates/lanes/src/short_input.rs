@@ -62,6 +62,15 @@ impl<H: LaneHash> ShortInput<H> {
         });
     }
 
+    /// `Absorber::pad_with_length` for messages of `total` bytes, whose last `fill` are here.
+    #[inline(always)]
+    pub fn pad_with_length<const TWO_BLOCKS: bool>(&mut self, total: usize, fill: usize) {
+        assert!(TWO_BLOCKS == Self::needs_two_blocks(fill));
+        let end = if TWO_BLOCKS { 2 * H::BLOCK } else { H::BLOCK };
+        self.put_bytes(fill, &[0x80]);
+        self.put_bytes(end - 4, &(8 * total as u32).to_be_bytes());
+    }
+
     /// Adds one to the byte at `at`. No carry is wanted, and none reaches a byte that is used.
     #[inline(always)]
     pub fn count_up(&mut self, at: usize) {

@@ -95,7 +95,6 @@ pub(crate) use token;
 ///     portable: Kernel::<Scalar32>(Portable),
 /// })
 /// ```
-#[doc(hidden)]
 #[macro_export]
 macro_rules! dispatch {
     ($cpu:expr, $visitor:expr, {

@@ -5,7 +5,6 @@
 ///
 /// `unroll!(i below K => { … })` takes a constant of at most 8. It is for what gets inlined thousands
 /// of times into one kernel, where so many small loops would take the compiler minutes.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! unroll {
     ($i:ident below $count:ident => $body:block) => {{

@@ -100,6 +100,20 @@ pub fn store_lane<W: Word>(words: &[W], lane: usize, bytes: &mut [u8]) {
     }
 }
 
+/// A string of one lane, as its bytes.
+#[inline(always)]
+pub fn bytes_of<W: Word>(words: &[W]) -> &[u8] {
+    // SAFETY: a word is a register, which is plain bytes with no padding.
+    unsafe { core::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) }
+}
+
+/// A string of one lane, as its bytes.
+#[inline(always)]
+pub fn bytes_of_mut<W: Word>(words: &mut [W]) -> &mut [u8] {
+    // SAFETY: a word is a register, which is plain bytes that may hold any value.
+    unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), size_of_val(words)) }
+}
+
 /// Word `index` of `bytes` in every lane, filled up with zeros.
 #[inline(always)]
 pub fn splat_bytes<W: Word>(token: W::Token, bytes: &[u8], index: usize) -> W {

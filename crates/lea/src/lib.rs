@@ -43,7 +43,6 @@ cipher_type! {
     Lea256(RoundKeys<8, 32>), key: U32, block: U16
 }
 
-#[doc(hidden)]
 impl LaneCipher for Lea256 {
     // The block, and the key words that every round rewrites.
     const REGISTERS: usize = 4 + 8;

@@ -1,8 +1,8 @@
-//! Which compression function runs where, and the padding. This may change in any release.
+//! LSH on many messages at once, as the signature schemes use it.
 
 use hbs_lanes::{
-    Absorber, Cpu, Family, LaneHash, Lanes, Portable, Quad, Scalar32, Scalar64, Secrecy, Token,
-    Visitor, Word, dispatch, on_arm, on_x86,
+    Absorber, Cpu, Family, LaneHash, Lanes, OneLane, Portable, Quad, Scalar32, Scalar64, Secrecy,
+    Token, Visitor, Word, dispatch,
 };
 
 use crate::variant::Variant;
@@ -25,6 +25,15 @@ impl Family for Lsh256 {
     }
 }
 
+impl OneLane for Lsh256 {
+    type Kernel = Single256;
+
+    #[inline(always)]
+    fn kernel(_: &[u8], _: Secrecy) -> Single256 {
+        Single256::new::<256>(Cpu::detect())
+    }
+}
+
 /// The kernels of LSH-512-512.
 pub struct Lsh512;
 
@@ -42,13 +51,13 @@ impl Family for Lsh512 {
     }
 }
 
-#[inline(always)]
-fn initial<W: Word>(token: W::Token, iv: &[u64; 16]) -> [W; 16] {
-    let mut state = [W::zero(token); 16];
-    for l in 0..16 {
-        state[l] = W::splat(token, iv[l].into());
+impl OneLane for Lsh512 {
+    type Kernel = Single512;
+
+    #[inline(always)]
+    fn kernel(_: &[u8], _: Secrecy) -> Single512 {
+        Single512::new::<512>(Cpu::detect())
     }
-    state
 }
 
 /// Pads, with no length field, and folds the halves of the state together.
@@ -80,7 +89,14 @@ impl<W: Word> LaneHash for Sliced<W> {
 
     #[inline(always)]
     fn initial(&self) -> [W; 16] {
-        initial(self.0, const { &Variant::of::<W>().iv(8 * Self::OUTPUT as u64) })
+        let mut state = [W::zero(self.0); 16];
+        for l in 0..16 {
+            state[l] = W::splat(
+                self.0,
+                const { &Variant::of::<W>().iv(8 * Self::OUTPUT as u64) }[l].into(),
+            );
+        }
+        state
     }
 
     #[inline(never)]
@@ -102,9 +118,10 @@ impl<W: Word> LaneHash for Sliced<W> {
 
 /// LSH on one message, whose words are integers of type `W`.
 #[derive(Clone)]
-pub(crate) struct Single<W> {
+pub struct Single<W> {
     cpu: Cpu,
-    iv: &'static [u64; 16],
+    /// The initial state, as little-endian words.
+    iv: &'static [u8; 128],
     word: core::marker::PhantomData<W>,
 }
 
@@ -114,7 +131,8 @@ pub(crate) type Single512 = Single<Lanes<Scalar64, 8>>;
 impl<W: Word> Single<W> {
     /// The hash with a digest of `BITS`.
     pub(crate) fn new<const BITS: u64>(cpu: Cpu) -> Self {
-        Self { cpu, iv: const { &Variant::of::<W>().iv(BITS) }, word: core::marker::PhantomData }
+        let iv = const { &Variant::of::<W>().iv_bytes(BITS) };
+        Self { cpu, iv, word: core::marker::PhantomData }
     }
 
     /// Compresses with rows of type `R`, if they suit both `W` and the processor.
@@ -148,12 +166,27 @@ impl<W: Word<Token = Portable>> LaneHash for Single<W> {
 
     #[inline(always)]
     fn initial(&self) -> [W; 16] {
-        initial(Portable, self.iv)
+        let mut state: [W; 16] = hbs_lanes::Words::zero(Portable);
+        hbs_lanes::bytes_of_mut(&mut state).copy_from_slice(&self.iv[..16 * W::BYTES]);
+        state
     }
 
+    #[cfg(target_pointer_width = "32")]
+    #[inline(always)]
+    fn compress(&self, state: &mut [W; 16], block: &[W; 32], offset: u64) {
+        self.compress_bytes(state, hbs_lanes::bytes_of(block), offset);
+    }
+
+    #[cfg(target_pointer_width = "32")]
+    #[inline(never)]
+    fn compress_bytes(&self, state: &mut [W; 16], block: &[u8], _: u64) {
+        crate::in_memory::compress(state, block);
+    }
+
+    #[cfg(not(target_pointer_width = "32"))]
     #[inline(never)]
     fn compress(&self, state: &mut [W; 16], block: &[W; 32], _: u64) {
-        on_x86! {
+        hbs_lanes::on_x86! {
             use hbs_lanes::x86::{Avx512, Xmm, Ymm};
             if self.try_rows::<Lanes<Xmm<Avx512>, 4>>(state, block)
                 || self.try_rows::<Lanes<Ymm<Avx512>, 8>>(state, block)
@@ -163,7 +196,7 @@ impl<W: Word<Token = Portable>> LaneHash for Single<W> {
                 return;
             }
         }
-        on_arm! {
+        hbs_lanes::on_arm! {
             use hbs_lanes::arm::Q;
             if self.try_rows::<Lanes<Q, 4>>(state, block)
                 || self.try_rows::<Lanes<[Q; 2], 8>>(state, block)
@@ -177,5 +210,25 @@ impl<W: Word<Token = Portable>> LaneHash for Single<W> {
     #[inline(always)]
     fn finish(input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
         finish(input, digest, len);
+    }
+
+    #[inline(always)]
+    fn finish_in_place(
+        &self,
+        state: &mut [W; 16],
+        _: usize,
+        input: &mut [u8],
+        len: usize,
+        digest: &mut [u8],
+    ) -> bool {
+        let Some(block) = input.get_mut(..Self::BLOCK).filter(|_| len < Self::BLOCK) else {
+            return false;
+        };
+        block[len] = 0x80;
+        self.compress_bytes(state, block, 0);
+        for (l, word) in digest.chunks_exact_mut(W::BYTES).take(8).enumerate() {
+            word.copy_from_slice((state[l] ^ state[l + 8]).lane(0));
+        }
+        true
     }
 }

@@ -20,7 +20,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[doc(hidden)]
+#[cfg(target_pointer_width = "32")]
+mod in_memory;
 pub mod kernels;
 mod rows;
 mod sliced;

@@ -1,5 +1,7 @@
 //! The compression function on many messages, with a register for each word.
 
+#![allow(dead_code, reason = "a 32-bit processor has none of these kernels")]
+
 use core::hint::black_box;
 
 use hbs_lanes::{Word, splat_bytes, unroll};

@@ -7,8 +7,6 @@ pub(crate) const TAU: [usize; 16] = [3, 2, 0, 1, 7, 4, 5, 6, 11, 10, 8, 9, 15, 1
 /// The permutation σ that ends a step. It moves each group of four words as a whole.
 pub(crate) const SIGMA: [usize; 16] = [6, 4, 5, 7, 12, 15, 14, 13, 2, 0, 1, 3, 8, 11, 10, 9];
 
-const MAX_STEPS: usize = 28;
-
 /// What depends on the word size.
 pub(crate) struct Variant {
     bits: u32,
@@ -48,10 +46,10 @@ const LSH_512: Variant = Variant {
     ],
 };
 
-/// The eight constants of one step as little-endian words, aligned for vector loads.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct StepConstants(pub(crate) [u8; 64]);
+/// The eight constants of each step as little-endian words, aligned for any vector loads.
+#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(align(64)))]
+#[repr(align(4))]
+pub(crate) struct StepConstants<const BYTES: usize>(pub(crate) [u8; BYTES]);
 
 /// `for`, which a `const fn` may not use.
 macro_rules! const_for {
@@ -71,18 +69,16 @@ impl Variant {
         if W::BYTES == 4 { &LSH_256 } else { &LSH_512 }
     }
 
-    /// SC for every step.
-    pub(crate) const fn step_constants(&self) -> [StepConstants; MAX_STEPS] {
-        let bytes = self.bits as usize / 8;
-        let mut table = [StepConstants([0; 64]); MAX_STEPS];
-        let mut sc = self.first_constants;
-        const_for!(j in self.steps => {
+    /// SC for as many steps as fill `BYTES`.
+    pub(crate) const fn step_constants<const BYTES: usize>(&self) -> StepConstants<BYTES> {
+        let (bytes, mut table, mut sc) = (self.bits as usize / 8, [0; BYTES], self.first_constants);
+        const_for!(j in BYTES / (8 * bytes) => {
             const_for!(i in 8 * bytes => {
-                table[j].0[i] = sc[i / bytes].to_le_bytes()[i % bytes];
+                table[8 * bytes * j + i] = sc[i / bytes].to_le_bytes()[i % bytes];
             });
             sc = self.next_constants(sc);
         });
-        table
+        StepConstants(table)
     }
 
     /// The initial state for a digest of `digest_bits`: (w, n, 0, …, 0) compressed with the zero
@@ -103,6 +99,13 @@ impl Variant {
             sc = self.next_constants(sc);
         });
         t
+    }
+
+    /// `iv` as little-endian words, and then zeros.
+    pub(crate) const fn iv_bytes(&self, digest_bits: u64) -> [u8; 128] {
+        let (size, iv, mut bytes) = (self.bits as usize / 8, self.iv(digest_bits), [0; 128]);
+        const_for!(i in 16 * size => { bytes[i] = iv[i / size].to_le_bytes()[i % size] });
+        bytes
     }
 
     const fn next_constants(&self, mut sc: [u64; 8]) -> [u64; 8] {

@@ -23,9 +23,8 @@ mod keccak;
 mod sha2;
 mod shake;
 
-#[doc(hidden)]
 pub use {
-    sha2::message::{MessageSha256, MessageSha512},
+    sha2::single::Single,
     sha2::{Sha256, Sha512},
     shake::{Shake, Shake128, Shake256},
 };

@@ -1,8 +1,8 @@
 //! SHAKE (FIPS 202).
 
 use hbs_lanes::{
-    Absorber, Cpu, Family, Form, LaneHash, Lanes, Portable, Scalar64, Secrecy, Token, Visitor,
-    Word, dispatch,
+    Absorber, Cpu, Family, Form, LaneHash, Lanes, OneLane, Portable, Scalar64, Secrecy, Token,
+    Visitor, Word, dispatch,
 };
 
 use crate::keccak::Integers;
@@ -42,7 +42,21 @@ impl<const RATE: usize> Family for Shake<RATE> {
     }
 }
 
-struct Sponge<F: Form<25>, const RATE: usize>(<F::Word as Word>::Token);
+impl<const RATE: usize> OneLane for Shake<RATE> {
+    type Kernel = Sponge<Integers<Lanes<Scalar64, 8>>, RATE>;
+
+    fn kernel(_: &[u8], _: Secrecy) -> Self::Kernel {
+        Sponge(Portable)
+    }
+}
+
+pub struct Sponge<F: Form<25>, const RATE: usize>(<F::Word as Word>::Token);
+
+impl<F: Form<25>, const RATE: usize> Clone for Sponge<F, RATE> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
 
 impl<F: Form<25>, const RATE: usize> Sponge<F, RATE> {
     #[inline(always)]

@@ -1,8 +1,14 @@
 //! Haraka v2 and its sponge, with round constants that SPHINCS+ derives from PK.seed.
 
-use hbs_core::internal::constructions::{Kernels, Recipe, formats, messages};
-use hbs_core::internal::{HMsgKey, Key, MessageHashes, PrfMsgKey};
+use core::borrow::Borrow;
+
+use hbs_core::hazmat::Seeds;
+use hbs_core::internal::hash::lanes::Kernels;
+use hbs_core::internal::hash::plain::{ByKernel, PlainSphincs, TwoHashes};
+use hbs_core::internal::hash::{Recipe, formats, messages};
+use hbs_core::sphincs::{HMsgKey, MessageHashes, PrfMsgKey};
 use hbs_core::{Error, Message};
+use hbs_lanes::OneLane;
 use hbs_lanes::{
     Absorber, AesRound, Cpu, Family, Hasher, LaneHash, Lanes, Portable, Register, Scalar128,
     Secrecy, Shuffle, Token, Visitor, Word, dispatch, unroll,
@@ -40,11 +46,18 @@ impl Recipe for HarakaRecipe {
     type Format = formats::Unseeded;
     type Messages = Self;
 
-    fn kernels(key: &Key<'_>) -> Kernels<impl Family, impl Family> {
+    fn kernels(key: &Seeds<'_>) -> Kernels<impl Family, impl Family> {
         let constants = Constants::of_seed(key.cpu, key.public_seed);
         Kernels { values: Haraka::<false>(constants), nodes: Haraka::<true>(constants) }
     }
 }
+
+type Unseeded<const SPONGE: bool, const ROBUST: bool> =
+    PlainSphincs<formats::Unseeded, ByKernel<Haraka<SPONGE>>, ROBUST>;
+
+/// The same on one value at a time.
+pub type PlainHaraka<const ROBUST: bool> =
+    TwoHashes<Unseeded<false, ROBUST>, Unseeded<true, ROBUST>, 0>;
 
 impl MessageHashes for HarakaRecipe {
     fn prf_msg(key: PrfMsgKey<'_>, message: &mut dyn Message, r: &mut [u8]) -> Result<(), Error> {
@@ -58,14 +71,18 @@ impl MessageHashes for HarakaRecipe {
 
 /// Forty round keys.
 #[derive(Clone, Copy)]
-struct Constants([[u8; 16]; 40]);
+pub struct Constants([[u8; 16]; 40]);
 
 impl Constants {
     fn of_seed(cpu: Cpu, public_seed: &[u8]) -> Self {
         let mut seeded = Self([[0; 16]; 40]);
-        Self(RC.map(u128::to_be_bytes))
-            .sponge(cpu, &[], &mut &*public_seed, seeded.0.as_flattened_mut())
-            .expect("bytes in memory can be read");
+        // Bytes in memory can always be read.
+        _ = Self(RC.map(u128::to_be_bytes)).sponge(
+            cpu,
+            &[],
+            &mut &*public_seed,
+            seeded.0.as_flattened_mut(),
+        );
         seeded
     }
 
@@ -98,7 +115,7 @@ impl Constants {
                 let mut hasher = Hasher::new(hash);
                 *self.result =
                     messages::feed(self.prefix, self.message, &mut |piece| hasher.update(piece));
-                hasher.expand(self.out);
+                hasher.expand_into(self.out);
             }
         }
         let mut result = Ok(());
@@ -112,32 +129,32 @@ impl Constants {
 }
 
 /// The kernels of the sponge, or of Haraka-512 on at most 64 bytes with zeros after them.
-struct Haraka<const SPONGE: bool>(Constants);
+pub struct Haraka<const SPONGE: bool>(Constants);
 
 impl<const SPONGE: bool> Family for Haraka<SPONGE> {
     fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         dispatch!(cpu, visitor, {
             x86: [
-                Avx512Vaes => |t| Kernel::<[Zmm<Avx512Vaes>; 4], SPONGE>(t, &self.0),
-                Vaes => |t| Kernel::<[Ymm<Vaes>; 4], SPONGE>(t, &self.0),
-                AesNi => |t| Kernel::<[Xmm<AesNi>; 4], SPONGE>(t, &self.0),
+                Avx512Vaes => |t| Kernel::<[Zmm<Avx512Vaes>; 4], _, SPONGE>(t, &self.0),
+                Vaes => |t| Kernel::<[Ymm<Vaes>; 4], _, SPONGE>(t, &self.0),
+                AesNi => |t| Kernel::<[Xmm<AesNi>; 4], _, SPONGE>(t, &self.0),
             ],
-            arm: [NeonAes => |t| Kernel::<[Q<NeonAes>; 4], SPONGE>(t, &self.0)],
-            portable: Kernel::<Scalar128, SPONGE>(Portable, &self.0),
+            arm: [NeonAes => |t| Kernel::<[Q<NeonAes>; 4], _, SPONGE>(t, &self.0)],
+            portable: Kernel::<Scalar128, _, SPONGE>(Portable, &self.0),
         })
     }
 
     fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         dispatch!(cpu, visitor, {
-            x86: [AesNi => |t| Kernel::<[Xmm<AesNi>; 1], SPONGE>(t, &self.0)],
-            arm: [NeonAes => |t| Kernel::<[Q<NeonAes>; 1], SPONGE>(t, &self.0)],
-            portable: Kernel::<Scalar128, SPONGE>(Portable, &self.0),
+            x86: [AesNi => |t| Kernel::<[Xmm<AesNi>; 1], _, SPONGE>(t, &self.0)],
+            arm: [NeonAes => |t| Kernel::<[Q<NeonAes>; 1], _, SPONGE>(t, &self.0)],
+            portable: Kernel::<Scalar128, _, SPONGE>(Portable, &self.0),
         })
     }
 }
 
 /// Registers with an AES state in each lane.
-trait Rows: Register {
+pub trait Rows: Register {
     /// One AES round on each of `rows`, with its own key.
     fn round<const Q: usize>(rows: &mut [Self; Q], keys: &[[u8; 16]]);
     /// As `Shuffle::interleave`.
@@ -185,12 +202,21 @@ impl Rows for Scalar128 {
     }
 }
 
-struct Kernel<'a, R: Rows, const SPONGE: bool>(R::Token, &'a Constants);
+impl<const SPONGE: bool> OneLane for Haraka<SPONGE> {
+    type Kernel = Kernel<Scalar128, Constants, SPONGE>;
 
-impl<R: Rows, const SPONGE: bool> Kernel<'_, R, SPONGE> {
+    fn kernel(public_seed: &[u8], _: Secrecy) -> Self::Kernel {
+        Kernel(Portable, Constants::of_seed(Cpu::detect(), public_seed))
+    }
+}
+
+#[derive(Clone)]
+pub struct Kernel<R: Rows, C, const SPONGE: bool>(R::Token, C);
+
+impl<R: Rows, C: Borrow<Constants>, const SPONGE: bool> Kernel<R, C, SPONGE> {
     #[inline(always)]
     fn pi256(&self, mut s: [R; 2]) -> [R; 2] {
-        for keys in self.1.0[..20].as_chunks::<4>().0 {
+        for keys in self.1.borrow().0[..20].as_chunks::<4>().0 {
             R::round(&mut s, &keys[..2]);
             R::round(&mut s, &keys[2..]);
             s = s[0].zip::<4>(s[1]);
@@ -200,7 +226,7 @@ impl<R: Rows, const SPONGE: bool> Kernel<'_, R, SPONGE> {
 
     #[inline(always)]
     fn pi512(&self, mut s: [R; 4]) -> [R; 4] {
-        for keys in self.1.0.as_chunks::<8>().0 {
+        for keys in self.1.borrow().0.as_chunks::<8>().0 {
             R::round(&mut s, &keys[..4]);
             R::round(&mut s, &keys[4..]);
             let ([a, b], [c, d]) = (s[0].zip::<4>(s[1]), s[2].zip::<4>(s[3]));
@@ -210,7 +236,7 @@ impl<R: Rows, const SPONGE: bool> Kernel<'_, R, SPONGE> {
     }
 }
 
-impl<R: Rows, const SPONGE: bool> LaneHash for Kernel<'_, R, SPONGE> {
+impl<R: Rows, C: Borrow<Constants>, const SPONGE: bool> LaneHash for Kernel<R, C, SPONGE> {
     type Word = Lanes<R, 16>;
     type State = [Self::Word; 4];
     type Block = [Self::Word; 4];

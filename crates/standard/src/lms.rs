@@ -29,20 +29,24 @@
 
 #[cfg(feature = "alloc")]
 pub use hbs_core::Signature;
+use hbs_core::TweakableHash;
 pub use hbs_core::VerifyingKey;
-use hbs_core::internal::constructions::{Kernels, lms, messages};
-use hbs_core::internal::{Job, Key, LmsFamily, LmsHash, TweakableHash};
+use hbs_core::hazmat::{Job, Seeds};
+use hbs_core::internal::hash::lanes::{Kernels, lms};
+use hbs_core::internal::hash::messages;
+use hbs_core::internal::hash::plain::{ByKernel, ForMessages, PlainLms};
+use hbs_core::internal::{LmsFamily, LmsHash, LmsShape, LmsTypes, VerifyPlainly, verify_lms};
 pub use hbs_core::lms::{Hss, Lms, LmsSet};
 #[cfg(feature = "alloc")]
 pub use hbs_core::lms::{SecretKey, Settings, SigningKey};
 
 /// The construction over SHA-256.
 #[derive(Debug)]
-pub enum Sha256 {}
+pub struct Sha256(PlainLms<ByKernel<hbs_sha::Sha256>>);
 
 /// The construction over SHAKE256.
 #[derive(Debug)]
-pub enum Shake256 {}
+pub struct Shake256(PlainLms<ByKernel<hbs_sha::Shake256>>);
 
 /// Compiles a construction for one size of value, and makes a module of its twenty sets.
 macro_rules! families {
@@ -53,9 +57,11 @@ macro_rules! families {
     })*) => {
         $(
             impl TweakableHash<$n> for $construction {
+                hbs_core::forward_to_plain!($n);
+
                 #[inline(never)]
-                fn run(key: &Key<'_>, job: Job<'_>) {
-                    lms::run::<$n>(&Kernels { values: $kernels, nodes: $kernels }, key, job);
+                fn with_lanes(seeds: &Seeds<'_>, job: Job<'_>) {
+                    lms::run::<$n>(&Kernels { values: $kernels, nodes: $kernels }, seeds, job);
                 }
             }
 
@@ -63,9 +69,8 @@ macro_rules! families {
                 const FAMILY: &'static LmsFamily = &LmsFamily {
                     name: $name,
                     n: $n,
-                    first_lms_type: $lms_type,
-                    first_ots_type: $ots_type,
-                    runner: <Self as TweakableHash<$n>>::run,
+                    types: LmsTypes { first_lms: $lms_type, first_ots: $ots_type },
+                    with_lanes: <Self as TweakableHash<$n>>::with_lanes,
                     hash: $hash,
                 };
             }
@@ -85,6 +90,10 @@ macro_rules! families {
 
         #[doc(hidden)]
         pub static FAMILIES: &[&LmsFamily] = &[$(<$construction as LmsHash<$n>>::FAMILY),*];
+
+        /// The plain verifier of each of `FAMILIES`. Unlike those, it is compiled only where it is used.
+        #[doc(hidden)]
+        pub const PLAIN: &[VerifyPlainly<LmsShape>] = &[$(verify_lms::<$construction, $n>),*];
     };
 }
 
@@ -105,11 +114,11 @@ macro_rules! aliases {
 families! {
     sha256_m32 {
         name: "SHA256_M32", construction: Sha256, n: 32, first_lms_type: 0x05, first_ots_type: 0x01,
-        kernels: hbs_sha::Sha256, hash: messages::hash::<hbs_sha::MessageSha256>,
+        kernels: hbs_sha::Sha256, hash: messages::hash::<ForMessages<sha2::Sha256, hbs_sha::Sha256>>,
     }
     sha256_m24 {
         name: "SHA256_M24", construction: Sha256, n: 24, first_lms_type: 0x0a, first_ots_type: 0x05,
-        kernels: hbs_sha::Sha256, hash: messages::hash::<hbs_sha::MessageSha256>,
+        kernels: hbs_sha::Sha256, hash: messages::hash::<ForMessages<sha2::Sha256, hbs_sha::Sha256>>,
     }
     shake_m32 {
         name: "SHAKE_M32", construction: Shake256, n: 32, first_lms_type: 0x0f, first_ots_type: 0x09,

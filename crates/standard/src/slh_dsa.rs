@@ -13,11 +13,10 @@ use hbs_core::sphincs::{
 };
 use hbs_core::{PreHash, compile_sphincs, sphincs_sets};
 
-use crate::recipes::{Sha2Category1, Sha2Category3And5, ShakeRecipe};
+use crate::recipes::{PlainSha2, PlainShake, Sha2Category1, Sha2Category3And5, ShakeRecipe};
 
 /// The construction of FIPS 205, section 11.2.
-#[derive(Debug)]
-pub enum Sha2 {}
+pub struct Sha2(PlainSha2<false, 0>);
 
 compile_sphincs!(Sha2 {
     dialect: Fips205,
@@ -26,8 +25,7 @@ compile_sphincs!(Sha2 {
 });
 
 /// The construction of FIPS 205, section 11.1.
-#[derive(Debug)]
-pub enum Shake {}
+pub struct Shake(PlainShake<false>);
 
 compile_sphincs!(Shake {
     dialect: Fips205,

@@ -10,12 +10,11 @@ pub use hbs_core::sphincs::SigningKey;
 use hbs_core::sphincs::{Size128f, Size128s, Size192f, Size192s, Size256f, Size256s};
 use hbs_core::{compile_sphincs, sphincs_sets};
 
-use crate::haraka::HarakaRecipe;
-use crate::recipes::{Sha2Category1, Sha2Category3And5, ShakeRecipe};
+use crate::haraka::{HarakaRecipe, PlainHaraka};
+use crate::recipes::{PlainSha2, PlainShake, Sha2Category1, Sha2Category3And5, ShakeRecipe};
 
 /// The SHA-2 construction, with masks if `ROBUST`.
-#[derive(Debug)]
-pub enum Sha2<const ROBUST: bool> {}
+pub struct Sha2<const ROBUST: bool>(PlainSha2<ROBUST, 32>);
 
 compile_sphincs!(Sha2<ROBUST> {
     dialect: Version31,
@@ -24,8 +23,7 @@ compile_sphincs!(Sha2<ROBUST> {
 });
 
 /// The SHAKE256 construction, with masks if `ROBUST`.
-#[derive(Debug)]
-pub enum Shake<const ROBUST: bool> {}
+pub struct Shake<const ROBUST: bool>(PlainShake<ROBUST>);
 
 compile_sphincs!(Shake<ROBUST> {
     dialect: Version31,
@@ -34,8 +32,7 @@ compile_sphincs!(Shake<ROBUST> {
 });
 
 /// The Haraka construction, with masks if `ROBUST`.
-#[derive(Debug)]
-pub enum Haraka<const ROBUST: bool> {}
+pub struct Haraka<const ROBUST: bool>(PlainHaraka<ROBUST>);
 
 compile_sphincs!(Haraka<ROBUST> {
     dialect: Version31,

@@ -22,7 +22,8 @@
 #[cfg(feature = "alloc")]
 pub use hbs_core::Signature;
 pub use hbs_core::VerifyingKey;
-use hbs_core::internal::constructions::messages;
+use hbs_core::internal::hash::messages;
+use hbs_core::internal::hash::plain::{ByKernel, ForMessages, PlainXmss};
 use hbs_core::internal::{Identifiers, KeyedHash};
 pub use hbs_core::xmss::XmssSet;
 #[cfg(feature = "alloc")]
@@ -30,32 +31,29 @@ pub use hbs_core::xmss::{SecretKey, Settings, SigningKey};
 use hbs_core::{Error, Message, compile_xmss, xmss_sets};
 
 /// The construction over SHA-256.
-#[derive(Debug)]
-pub enum Sha256 {}
+pub struct Sha256(PlainXmss<ByKernel<hbs_sha::Sha256>, 32, 1>);
 
 impl KeyedHash for Sha256 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<hbs_sha::MessageSha256>(key, message, out)
+        messages::hash::<ForMessages<sha2::Sha256, hbs_sha::Sha256>>(key, message, out)
     }
 }
 
 compile_xmss!(Sha256 { kernels: hbs_sha::Sha256, n: [24, 32] });
 
 /// The construction over SHA-512.
-#[derive(Debug)]
-pub enum Sha512 {}
+pub struct Sha512(PlainXmss<ByKernel<hbs_sha::Sha512>, 64, 1>);
 
 impl KeyedHash for Sha512 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
-        messages::hash::<hbs_sha::MessageSha512>(key, message, out)
+        messages::hash::<ForMessages<sha2::Sha512, hbs_sha::Sha512>>(key, message, out)
     }
 }
 
 compile_xmss!(Sha512 { kernels: hbs_sha::Sha512, n: [64] });
 
 /// The construction over SHAKE128.
-#[derive(Debug)]
-pub enum Shake128 {}
+pub struct Shake128(PlainXmss<ByKernel<hbs_sha::Shake128>, 32>);
 
 impl KeyedHash for Shake128 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {
@@ -66,8 +64,7 @@ impl KeyedHash for Shake128 {
 compile_xmss!(Shake128 { kernels: hbs_sha::Shake128 {}, n: [32] });
 
 /// The construction over SHAKE256.
-#[derive(Debug)]
-pub enum Shake256 {}
+pub struct Shake256(PlainXmss<ByKernel<hbs_sha::Shake256>, 64>);
 
 impl KeyedHash for Shake256 {
     fn hash_message(key: &[&[u8]], message: &mut dyn Message, out: &mut [u8]) -> Result<(), Error> {

@@ -30,8 +30,7 @@ use recipes::{Round1, Wide};
 hbs_core::common_exports!();
 
 /// The SHA-2 construction of FIPS 205, with Streebog-512 as both its hashes.
-#[derive(Debug)]
-pub enum Streebog {}
+pub struct Streebog(recipes::PlainWide);
 
 compile_sphincs!(Streebog {
     dialect: Fips205,
@@ -40,8 +39,7 @@ compile_sphincs!(Streebog {
 });
 
 /// The SHA-256 construction of round 1, with Streebog-256.
-#[derive(Debug)]
-pub enum Paper {}
+pub struct Paper(recipes::PlainRound1);
 
 compile_sphincs!(Paper {
     dialect: Early,

@@ -1,6 +1,6 @@
-//! What the signature crates use. It may change in any release.
+//! Streebog on many messages at once, and on one.
 
-use hbs_lanes::{Cpu, Family, Secrecy, Visitor, digest_type, dispatch};
+use hbs_lanes::{Cpu, Family, OneLane, Secrecy, Visitor, digest_type, dispatch};
 
 use crate::serial::Serial;
 
@@ -28,6 +28,14 @@ macro_rules! family {
 
             fn serial<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
                 visitor.visit(Serial::<$output>::new(cpu, secrecy));
+            }
+        }
+
+        impl OneLane for $name {
+            type Kernel = Serial<$output>;
+
+            fn kernel(_: &[u8], secrecy: Secrecy) -> Self::Kernel {
+                Serial::new(Cpu::detect(), secrecy)
             }
         }
     };

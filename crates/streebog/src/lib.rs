@@ -29,5 +29,4 @@ mod tables_vartime;
 ))]
 mod vector;
 
-#[doc(hidden)]
 pub mod kernels;

@@ -1,12 +1,12 @@
-//! What K-XMSS and K-SPHINCS+ need. This may change in any release.
+//! Tandem-DM as K-XMSS and K-SPHINCS+ use it, over ciphers whose key schedule runs with their rounds.
 
 use core::marker::PhantomData;
 
 #[allow(unused_imports, reason = "only targets with SIMD have several lanes")]
 use hbs_lanes::Lanes;
 use hbs_lanes::{
-    Absorber, Cpu, Family, LaneCipher, LaneHash, Secrecy, Token, Visitor, Word, digest_type,
-    dispatch,
+    Absorber, Cpu, Family, LaneCipher, LaneHash, OneLane, Secrecy, Token, Visitor, Word,
+    digest_type, dispatch,
 };
 
 use crate::compress::{BLOCK, OUTPUT, compress, initial};
@@ -20,6 +20,11 @@ pub const IV_X: [u8; 32] = *b"\x4a\x3a\x2a\x1a\x4b\x3b\x2b\x1b\x4c\x3c\x2c\x1c\x
 pub const IV_0: [u8; 32] = [0; 32];
 
 digest_type! {
+    /// The digests of [`TandemDm`](crate::TandemDm), faster.
+    FusedTandemDm<C: LaneCipher>(Full<C> = |cpu| Full::new(cpu, IV_X)),
+    output: U32, block: U16
+}
+digest_type! {
     /// TDM-Full from [`IV_0`].
     FullFromZero<C: LaneCipher>(Full<C> = |cpu| Full::new(cpu, IV_0)),
     output: U32, block: U16
@@ -30,35 +35,41 @@ digest_type! {
 ///
 /// TDM-Fixed is not a general hash: M and M ‖ `00` mostly collide, and a digest can be extended.
 /// It is for inputs whose first bytes settle their length.
-pub struct Fixed<C> {
-    iv: [u8; OUTPUT],
-    cipher: PhantomData<fn() -> C>,
+///
+/// It starts from [`IV_0`] if `FROM_ZERO`, and otherwise from [`IV_X`].
+pub struct Fixed<C, const FROM_ZERO: bool>(PhantomData<fn() -> C>);
+
+impl<C: LaneCipher + 'static, const FROM_ZERO: bool> OneLane for Fixed<C, FROM_ZERO> {
+    type Kernel = Single<C, false>;
+
+    fn kernel(_: &[u8], _: Secrecy) -> Self::Kernel {
+        Single::new(Cpu::detect(), Self::IV)
+    }
 }
 
-impl<C: LaneCipher> Fixed<C> {
-    /// The kernels that start from `iv`.
-    pub const fn new(iv: [u8; 32]) -> Self {
-        Self { iv, cipher: PhantomData }
-    }
+impl<C: LaneCipher, const FROM_ZERO: bool> Fixed<C, FROM_ZERO> {
+    /// The only value of this type.
+    pub const KERNELS: Self = Self(PhantomData);
+    const IV: [u8; OUTPUT] = if FROM_ZERO { IV_0 } else { IV_X };
 
     fn visit_wide<const AVX2_SETS: usize>(&self, cpu: Cpu, visitor: impl Visitor) {
         dispatch!(cpu, visitor, {
             x86: [
-                Avx512 => |t| self.kernel::<Lanes<Zmm, 4>>(t),
-                Avx2 => |t| self.kernel::<Lanes<[Ymm; AVX2_SETS], 4>>(t),
+                Avx512 => |t| Self::sliced::<Lanes<Zmm, 4>>(t),
+                Avx2 => |t| Self::sliced::<Lanes<[Ymm; AVX2_SETS], 4>>(t),
             ],
-            arm: [Neon => |t| self.kernel::<Lanes<[Q; 2], 4>>(t)],
-            portable: Single::<C, false>::new(cpu, self.iv),
+            arm: [Neon => |t| Self::sliced::<Lanes<[Q; 2], 4>>(t)],
+            portable: Single::<C, false>::new(cpu, Self::IV),
         })
     }
 
     #[allow(dead_code, reason = "only targets with SIMD have several lanes")]
-    fn kernel<W: Word>(&self, token: W::Token) -> Sliced<C, W> {
-        Sliced { token, iv: self.iv, cipher: PhantomData }
+    fn sliced<W: Word>(token: W::Token) -> Sliced<C, W> {
+        Sliced { token, iv: Self::IV, cipher: PhantomData }
     }
 }
 
-impl<C: LaneCipher> Family for Fixed<C> {
+impl<C: LaneCipher, const FROM_ZERO: bool> Family for Fixed<C, FROM_ZERO> {
     fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         // A rotation takes two steps in AVX2, and a second set of lanes fills the wait if both fit
         // in its 16 registers. NEON has 32, and AVX-512 keeps its ports busy with one set.
@@ -70,7 +81,7 @@ impl<C: LaneCipher> Family for Fixed<C> {
     }
 
     fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
-        visitor.visit(Single::<C, false>::new(cpu, self.iv));
+        visitor.visit(Single::<C, false>::new(cpu, Self::IV));
     }
 }
 

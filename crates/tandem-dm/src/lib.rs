@@ -8,8 +8,9 @@
 //! assert_eq!(digest[..4], [0x58, 0x4d, 0x08, 0x44]);
 //! ```
 //!
-//! The cipher is `hbs_lea::Lea256` or `hbs_cham::Cham128_256`, as in *K-XMSS and K-SPHINCS+* (Sim
-//! et al., 2023).
+//! The cipher is any that has the traits of the crate `cipher`, a key of 32 bytes and a block of 16.
+//! *K-XMSS and K-SPHINCS+* (Sim et al., 2023) takes `hbs_lea::Lea256` or `hbs_cham::Cham128_256`, for
+//! which [`kernels::FusedTandemDm`] is faster.
 //!
 //! **This is a research construction, and nothing here has been audited.** The proofs for
 //! Tandem-DM (Lai and Massey, EUROCRYPT 1992) assume an ideal cipher. Neither LEA nor CHAM was
@@ -26,8 +27,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod any_cipher;
 mod compress;
-#[doc(hidden)]
 pub mod kernels;
 mod padding;
 mod single;
@@ -35,11 +36,14 @@ mod single;
 pub use hbs_lanes::digest::{self, Digest};
 pub use hbs_lanes::{Backend, Cpu};
 
-use hbs_lanes::{LaneCipher, digest_type};
+pub use any_cipher::Cipher;
+
+use any_cipher::ByTraits;
+use hbs_lanes::digest_type;
 use single::Full;
 
 digest_type! {
     /// Tandem-DM over the cipher `C`, from the initial state of K-XMSS.
-    TandemDm<C: LaneCipher>(Full<C> = |cpu| Full::new(cpu, kernels::IV_X)),
+    TandemDm<C: Cipher>(Full<ByTraits<C>> = |_| Full::new(Cpu::PORTABLE, kernels::IV_X)),
     output: U32, block: U16
 }

@@ -36,7 +36,7 @@ pub(crate) fn finish_full<H: LaneHash>(
 #[inline(always)]
 pub(crate) fn mgf1<H: LaneHash>(input: Absorber<'_, H>, counter: u32, output: &mut H::Block) {
     let mut copy = *input.midstate;
-    let mut input = Absorber::resume(input.hash, &mut copy, input.absorbed());
+    let mut input = input.moved_to(&mut copy);
     input.bytes(&counter.to_be_bytes());
     finish_full(input, output.as_mut(), OUTPUT);
 }

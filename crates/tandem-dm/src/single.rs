@@ -11,7 +11,7 @@ use crate::padding::{finish_fixed, finish_full, mgf1};
 pub(crate) type Full<C> = Single<C, true>;
 
 /// TDM-Full if `FULL`, and otherwise TDM-Fixed.
-pub(crate) struct Single<C, const FULL: bool> {
+pub struct Single<C, const FULL: bool> {
     cpu: Cpu,
     iv: [u8; OUTPUT],
     cipher: PhantomData<fn() -> C>,

@@ -1,7 +1,7 @@
 //! Every kernel against the construction written out on bytes, over the ciphers' ordinary
 //! interface, which their own crates test.
 
-use cipher::{Block, BlockCipherEncrypt, KeyInit};
+use cipher::Block;
 use hbs_cham::Cham128_256;
 use hbs_lanes::testing::{check_digest, check_kernels, test_bytes};
 use hbs_lanes::{
@@ -9,12 +9,8 @@ use hbs_lanes::{
     load_lane, store_lane,
 };
 use hbs_lea::Lea256;
-use hbs_tandem_dm::kernels::{Fixed, FullFromZero, IV_0, IV_X};
-use hbs_tandem_dm::{Cpu, TandemDm};
-
-trait Cipher: KeyInit + BlockCipherEncrypt + LaneCipher {}
-impl Cipher for Lea256 {}
-impl Cipher for Cham128_256 {}
+use hbs_tandem_dm::kernels::{Fixed, FullFromZero, FusedTandemDm, IV_0, IV_X};
+use hbs_tandem_dm::{Cipher, Cpu, TandemDm};
 
 fn encrypt<C: Cipher>(key: [&[u8]; 2], block: &[u8]) -> Vec<u8> {
     let mut block = Block::<C>::try_from(block).unwrap();
@@ -77,17 +73,29 @@ impl Visitor for CheckExpand<'_> {
     }
 }
 
-fn check<C: Cipher>() {
-    check_digest(TandemDm::<C>::with_cpu, 16, |message| full::<C>(IV_X, message));
+fn check<C: Cipher + LaneCipher + 'static>() {
+    check_digest(FusedTandemDm::<C>::with_cpu, 16, |message| full::<C>(IV_X, message));
     check_digest(FullFromZero::<C>::with_cpu, 16, |message| full::<C>(IV_0, message));
-    for iv in [IV_X, IV_0] {
-        let family = Fixed::<C>::new(iv);
-        check_kernels(&family, |message| fixed::<C>(iv, message));
-        for cpu in Cpu::all() {
-            family.wide(cpu, Secrecy::Secret, CheckExpand(&|message| full::<C>(iv, message)));
-            family.serial(cpu, Secrecy::Secret, CheckExpand(&|message| full::<C>(iv, message)));
-        }
+    check_fixed::<C>(Fixed::<C, false>::KERNELS, IV_X);
+    check_fixed::<C>(Fixed::<C, true>::KERNELS, IV_0);
+    check_any::<C>();
+}
+
+fn check_fixed<C: Cipher>(family: impl Family, iv: [u8; 32]) {
+    check_kernels(&family, |message| fixed::<C>(iv, message));
+    for cpu in Cpu::all() {
+        family.wide(cpu, Secrecy::Secret, CheckExpand(&|message| full::<C>(iv, message)));
+        family.serial(cpu, Secrecy::Secret, CheckExpand(&|message| full::<C>(iv, message)));
     }
+}
+
+fn check_any<C: Cipher + 'static>() {
+    check_digest(TandemDm::<C>::with_cpu, 16, |message| full::<C>(IV_X, message));
+}
+
+#[test]
+fn over_a_cipher_from_outside() {
+    check_any::<aes::Aes256>();
 }
 
 #[test]

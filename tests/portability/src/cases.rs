@@ -7,7 +7,7 @@ use hbs_kupyna::{Kupyna256, Kupyna384, Kupyna512};
 use hbs_lea::{Lea128, Lea192, Lea256};
 use hbs_lsh::{Lsh256_224, Lsh256_256, Lsh512_224, Lsh512_256, Lsh512_384, Lsh512_512};
 use hbs_standard::{lms, slh_dsa, sphincs, xmss};
-use hbs_tandem_dm::TandemDm;
+use hbs_tandem_dm::kernels::FusedTandemDm;
 
 use crate::{Case, primitives, schemes};
 
@@ -103,7 +103,7 @@ macro_rules! digest_types {
 }
 const DIGESTS: &[Case] = digest_types! {
     Lsh256_224, Lsh256_256, Lsh512_224, Lsh512_256, Lsh512_384, Lsh512_512,
-    Kupyna256, Kupyna384, Kupyna512, TandemDm<Cham128_256>, TandemDm<Lea256>
+    Kupyna256, Kupyna384, Kupyna512, FusedTandemDm<Cham128_256>, FusedTandemDm<Lea256>
 };
 
 macro_rules! cipher_types {

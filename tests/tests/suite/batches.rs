@@ -1,14 +1,16 @@
 //! The scheduler on every backend against the portable one, at each size of batch.
 
 use hbs_core::Cpu;
-use hbs_core::internal::{AddressType, Engine, Opening, Position, Runner, Site, TweakableHash};
+use hbs_core::TweakableHash;
+use hbs_core::hazmat::{AddressType, Opening, Position, Site};
+use hbs_core::internal::{Engine, WithLanes};
 use hbs_lanes::{MAX_LANES, testing::test_bytes};
 use hbsig::{ascon_sign, k_sphincs, k_xmss, kupyna_sphincs, sphincs, streebog_sphincs, xmss};
 
 use crate::on;
 
 /// The results of each kind of batch, with `count` items.
-fn run(runner: Runner, n: usize, count: usize, cpu: Cpu) -> [Vec<u8>; 4] {
+fn run(runner: WithLanes, n: usize, count: usize, cpu: Cpu) -> [Vec<u8>; 4] {
     let bytes = |salt: u64, len| test_bytes(count as u64 + salt, len);
     let (public, secret, paths) = (bytes(0, n), bytes(4, n), bytes(8, 2 * n * count));
     let site = |i: usize| Site {
@@ -35,7 +37,7 @@ macro_rules! constructions {
     ($($test:ident: $construction:ty, $n:literal;)*) => {$(
         #[test]
         fn $test() {
-            let runner = <$construction as TweakableHash<$n>>::run;
+            let runner = <$construction as TweakableHash<$n>>::with_lanes;
             for count in 0..=2 * MAX_LANES + 1 {
                 let expected = run(runner, $n, count, Cpu::PORTABLE);
                 for cpu in Cpu::all().skip(1) {

@@ -4,19 +4,31 @@
 use std::marker::PhantomData;
 
 use digest::{Digest, common::BlockSizeUser};
-use hbs_core::custom::{Address, ForSphincs, SphincsFunctions};
-use hbs_core::internal::constructions::{hash_once, messages};
-use hbs_core::internal::{Dialect, Job, Key, SphincsHash, TweakableHash};
-use hbs_core::{Error, Message};
+use hbs_core::internal::hash::lanes::hash_once;
+use hbs_core::internal::hash::messages;
+use hbs_core::sphincs::{Dialect, SphincsHash};
+use hbs_core::{Address, TweakableHash};
 use hbs_lanes::LaneCipher;
-use hbs_tandem_dm::kernels::{Fixed, FullFromZero, IV_0};
+use hbs_tandem_dm::kernels::{Fixed, FullFromZero};
 
 /// PRF, F, H and T of `Functions`, with the message hashes and the dialect of `Fast`.
-pub struct Mixed<Fast, Functions>(Fast, Functions);
+pub struct Mixed<Fast, Functions>(Functions, PhantomData<Fast>);
 
 impl<Fast: 'static, F: TweakableHash<N>, const N: usize> TweakableHash<N> for Mixed<Fast, F> {
-    fn run(key: &Key<'_>, job: Job<'_>) {
-        F::run(key, job);
+    fn new(pk_seed: &[u8; N]) -> Self {
+        Self(F::new(pk_seed), PhantomData)
+    }
+
+    fn prf(&self, address: Address, sk_seed: &[u8; N]) -> [u8; N] {
+        self.0.prf(address, sk_seed)
+    }
+
+    fn f(&self, address: Address, value: &[u8; N]) -> [u8; N] {
+        self.0.f(address, value)
+    }
+
+    fn t(&self, address: Address, count: usize, value: impl FnMut(usize, &mut [u8; N])) -> [u8; N] {
+        self.0.t(address, count, value)
     }
 }
 
@@ -33,9 +45,12 @@ pub trait Oracle: 'static {
 }
 
 /// The construction `Fast` with its PRF, F, H and T replaced by the oracle `O`.
-pub type Modelled<Fast, O> = Mixed<Fast, ForSphincs<OnArrays<O>>>;
+pub struct Modelled<Fast, O>(O, PhantomData<Fast>);
 
-pub struct OnArrays<O>(O);
+impl<Fast: SphincsHash<N>, O: Oracle, const N: usize> SphincsHash<N> for Modelled<Fast, O> {
+    const DIALECT: Dialect = Fast::DIALECT;
+    type Messages = Fast::Messages;
+}
 
 fn written<const N: usize>(write: impl FnOnce(&mut [u8])) -> [u8; N] {
     let mut out = [0; N];
@@ -43,32 +58,25 @@ fn written<const N: usize>(write: impl FnOnce(&mut [u8])) -> [u8; N] {
     out
 }
 
-impl<O: Oracle, const N: usize> SphincsFunctions<N> for OnArrays<O> {
+impl<Fast: 'static, O: Oracle, const N: usize> TweakableHash<N> for Modelled<Fast, O> {
     fn new(pk_seed: &[u8; N]) -> Self {
-        Self(O::new(pk_seed))
+        Self(O::new(pk_seed), PhantomData)
     }
 
     fn prf(&self, address: Address, sk_seed: &[u8; N]) -> [u8; N] {
         written(|out| self.0.prf(address.to_bytes(), sk_seed, out))
     }
 
-    fn t(&self, address: Address, values: &mut [[u8; N]]) -> [u8; N] {
-        written(|out| self.0.t(address.to_bytes(), values.as_flattened_mut(), out))
+    fn t(&self, address: Address, count: usize, value: impl FnMut(usize, &mut [u8; N])) -> [u8; N] {
+        written(|out| self.0.t(address.to_bytes(), &mut gather(count, value), out))
     }
+}
 
-    fn prf_msg(_: &[u8; N], _: &[u8; N], _: &mut dyn Message) -> Result<[u8; N], Error> {
-        unreachable!("`Mixed` hashes the message")
-    }
-
-    fn h_msg(
-        _: &[u8; N],
-        _: &[u8; N],
-        _: &[u8; N],
-        _: &mut dyn Message,
-        _: &mut [u8],
-    ) -> Result<(), Error> {
-        unreachable!("`Mixed` hashes the message")
-    }
+/// The values of T, one after another.
+pub fn gather<const N: usize>(count: usize, mut value: impl FnMut(usize, &mut [u8; N])) -> Vec<u8> {
+    let mut values = vec![[0; N]; count];
+    values.iter_mut().enumerate().for_each(|(i, slot)| value(i, slot));
+    values.concat()
 }
 
 /// A hash, and the masks that go with it.
@@ -96,7 +104,10 @@ impl<D: Digest + BlockSizeUser + 'static, const PAD: bool> Maps for Mgf1<D, PAD>
     }
 
     fn mask(seed: &[&[u8]], values: &mut [u8]) {
-        messages::mgf1::<D>(seed, values, |byte, mask| *byte ^= mask);
+        for (counter, piece) in (0u32..).zip(values.chunks_mut(<D as Digest>::output_size())) {
+            let mask = D::new_with_prefix(seed.concat()).chain_update(counter.to_be_bytes());
+            piece.iter_mut().zip(mask.finalize()).for_each(|(byte, mask)| *byte ^= mask);
+        }
     }
 }
 
@@ -105,7 +116,7 @@ pub struct Tandem<C>(PhantomData<C>);
 
 impl<C: LaneCipher + 'static> Maps for Tandem<C> {
     fn hash(input: &[&[u8]], out: &mut [u8]) {
-        hash_once(&Fixed::<C>::new(IV_0), input, out);
+        hash_once(&Fixed::<C, true>::KERNELS, input, out);
     }
 
     fn mask(seed: &[&[u8]], values: &mut [u8]) {

@@ -40,6 +40,11 @@ fn every_byte_counts<P: ParameterSet>(
         );
         let answers =
             key.verify_batch(cases.iter().map(|case| (&case.0, &case.1[..])), &Options::new());
+        // One value at a time is slower, so the plain verifier gets fewer lengths.
+        for ((message, signature), answer) in cases.iter().zip(&answers).filter(|_| len % 73 == 7) {
+            let plainly = key.verify_pieces(message, &signature[..], &Options::new());
+            assert_eq!(plainly.is_ok(), answer.is_ok());
+        }
         assert!(answers[0].is_ok());
         assert!(
             answers[1..].iter().all(|a| matches!(a, Err(Error::InvalidSignature))),
@@ -104,6 +109,19 @@ static SIGNED: LazyLock<Vec<(PublicKey, Vec<u8>)>> = LazyLock::new(|| {
     QUICK.iter().map(signed).collect()
 });
 
+/// The verdict of the plain verifier, which reads the signature through a small window. HBSS has none.
+fn plainly(set: &hbsig::Set, key: &[u8], mut message: &[u8], signature: &[u8]) -> Option<bool> {
+    let verifier = hbs_device::Verifier::by_name(set.name().as_bytes());
+    assert_eq!(verifier.is_err(), set.is_few_time(), "{set}");
+    let mut pieces =
+        hbs_core::SignaturePieces::new(signature.len(), |at: usize, out: &mut [u8]| {
+            assert!(out.len() <= 64);
+            out.copy_from_slice(&signature[at..][..out.len()]);
+            true
+        });
+    Some(verifier.ok()?.verify(key, &mut message, &mut pieces, &Options::new()).is_ok())
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
@@ -112,6 +130,7 @@ proptest! {
         for (public, signature) in SIGNED.iter() {
             let mut parts = [public.as_bytes().unwrap(), MESSAGE, signature].map(<[u8]>::to_vec);
             *at.get_mut(&mut parts[part]) ^= 1 << bit;
+            prop_assert_ne!(plainly(public.set(), &parts[0], &parts[1], &parts[2]), Some(true));
             // A key of LMS starts with three numbers, which must be those of its set.
             let key = PublicKey::from_bytes(public.set(), &parts[0]);
             if public.set().family() == "LMS" && parts[0][..12] != public.as_bytes().unwrap()[..12] {
@@ -128,8 +147,11 @@ proptest! {
 fn a_wrong_length_is_invalid() {
     for (public, signature) in SIGNED.iter() {
         public.verify(MESSAGE, signature, &Options::new()).unwrap();
+        let (set, key) = (public.set(), public.as_bytes().unwrap());
+        assert_ne!(plainly(set, key, MESSAGE, signature), Some(false));
         for wrong in [&[][..], &signature[..signature.len() - 1], &[&signature[..], &[0]].concat()]
         {
+            assert_ne!(plainly(set, key, MESSAGE, wrong), Some(true));
             assert!(
                 public.verify(MESSAGE, wrong, &Options::new()).unwrap_err().is_invalid_signature()
             );

@@ -124,7 +124,7 @@ fn kernels_for(group: &Group, quick: bool) -> Vec<Cpu> {
 
 /// The groups of a file of any form.
 fn read(path: &Path, set: Option<&Set>) -> Result<Vec<Group>> {
-    let text = hbsig::decode_text(&std::fs::read(path)?);
+    let text = hbsig::files::decode_text(&std::fs::read(path)?);
     if ends_in(path, "rsp") {
         return rsp::read(&text, set);
     }

@@ -5,7 +5,7 @@ use ascon_sign::sponge::Variant;
 use cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt, Key, KeyInit};
 use hbs_lanes::digest::Digest;
 use hbs_lanes::{Cpu, Family, LaneHash, Secrecy, Visitor, Word, testing};
-use hbs_tandem_dm::TandemDm;
+use hbs_tandem_dm::kernels::FusedTandemDm;
 use serde::Deserialize;
 
 use super::{Hex, expect};
@@ -91,8 +91,8 @@ pub fn hash(name: &str, case: &HashCase, cpu: Cpu) -> Result<()> {
         "LSH-512-512" => {
             case.by(Lsh512_512::with_cpu(cpu)).and_then(|()| case.in_lanes(&kernels::Lsh512, cpu))
         }
-        "Tandem-DM-CHAM" => case.by(TandemDm::<hbs_cham::Cham128_256>::with_cpu(cpu)),
-        "Tandem-DM-LEA" => case.by(TandemDm::<hbs_lea::Lea256>::with_cpu(cpu)),
+        "Tandem-DM-CHAM" => case.by(FusedTandemDm::<hbs_cham::Cham128_256>::with_cpu(cpu)),
+        "Tandem-DM-LEA" => case.by(FusedTandemDm::<hbs_lea::Lea256>::with_cpu(cpu)),
         _ => bail!("unknown hash {name:?}"),
     }
 }

@@ -73,8 +73,28 @@ impl Case {
         expect_signature(signature, &self.sig, &self.sig_sha256)?;
         let (message, options) = self.request()?;
         let key = PublicKey::from_bytes_with(set, &self.pk, &settings(cpu))?;
-        Ok(key.verify(&message, signature, &options)?)
+        key.verify(&message, signature, &options)?;
+        check_plainly(set, &self.pk, &message, signature, &options, true)
     }
+}
+
+/// Requires the same verdict of the plain verifier, which is the one that devices have.
+fn check_plainly(
+    set: &Set,
+    key: &[u8],
+    mut message: &[u8],
+    mut signature: &[u8],
+    options: &Options<'_>,
+    valid: bool,
+) -> Result<()> {
+    if set.is_few_time() {
+        return Ok(());
+    }
+    let verifier =
+        hbs_device::Verifier::by_name(set.name().as_bytes()).map_err(anyhow::Error::msg)?;
+    let answer = verifier.verify(key, &mut message, &mut signature, options);
+    ensure!(answer.is_ok() == valid, "the plain verifier answered {answer:?}");
+    Ok(())
 }
 
 fn settings(cpu: Cpu) -> Settings {
@@ -162,5 +182,5 @@ pub fn verify(set: &Set, case: &Case, cpu: Cpu) -> Result<()> {
     };
     let why = case.why.as_deref().unwrap_or_default();
     ensure!(valid == case.valid.context("no `valid`")?, "answered {valid} ({why})");
-    Ok(())
+    check_plainly(set, &case.pk, &message, signature, &options, valid)
 }

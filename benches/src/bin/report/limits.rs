@@ -7,7 +7,7 @@ use hbs_benches::ours::Named;
 use hbs_benches::timing::{Entry, best_in_turns, turn};
 use hbs_benches::{Subject, message};
 use hbs_lanes::{Family, LaneHash, Midstate, Secrecy, Visitor, Word};
-use hbs_tandem_dm::kernels::{Fixed, IV_X};
+use hbs_tandem_dm::kernels::Fixed;
 use hbsig::Cpu;
 
 use crate::{figure, one_thread};
@@ -63,7 +63,7 @@ fn rows() -> [Row; 9] {
             kernel(&hbs_lsh::kernels::Lsh256, cpu)
         }),
         ("K-SPHINCS-LEA-256f-simple", f256, [1.0, 3.0, 5.0, 135.0], |cpu| {
-            kernel(&Fixed::<hbs_lea::Lea256>::new(IV_X), cpu)
+            kernel(&Fixed::<hbs_lea::Lea256, false>::KERNELS, cpu)
         }),
         ("SLH-DSA-Streebog-128f", f128, [2.48, 2.48, 2.48, 11.48], |cpu| {
             kernel(&hbs_streebog::kernels::Streebog512, cpu)

@@ -4,10 +4,9 @@ mod sets;
 
 use core::ffi::c_int;
 
-use hbs_core::internal::Verifier;
-use hbs_core::{Compute, Error, Message, Options};
+use hbs_core::{Error, Message, Options, SignatureSource};
 
-use crate::arguments::Mistake;
+use crate::arguments::{Mistake, same_name};
 use crate::{HBSIG_ERROR, HBSIG_NOT_VALID, HBSIG_OK};
 
 pub(crate) struct Failure(c_int);
@@ -22,31 +21,36 @@ pub fn call(work: impl FnOnce() -> Result<(), Failure>) -> c_int {
     work().map_or_else(|Failure(status)| status, |()| HBSIG_OK)
 }
 
+#[inline(always)]
 pub fn verify(
     name: &[u8],
     key: &[u8],
     message: &mut dyn Message,
-    signature: &[u8],
+    mut signature: impl SignatureSource,
     options: &Options<'_>,
 ) -> Result<(), Failure> {
-    let set = sets::CHOSEN.iter().find(|set| set.name.eq_ignore_ascii_case(name));
-    let set = set.ok_or("the library was not built for this set")?;
-    let public_key = set.number.and_then(|number| key.strip_prefix(&number.to_be_bytes()));
-    let public_key = public_key.filter(|rest| rest.len() == set.key_bytes).unwrap_or(key);
-    if public_key.len() != set.key_bytes || !set.scheme.owns(public_key) {
-        return Err("the key is not one of this set".into());
-    }
-    let verifier = Verifier { scheme: set.scheme, compute: Compute::new(), public_key };
-    verifier.verify(message, signature, options).map_err(|error| match error {
+    let set = match sets::CHOSEN.len() {
+        // Outside a loop, the numbers of the set are constants for the compiler.
+        1 => same_name(const { sets::CHOSEN[0].0 }, name).then_some(const { sets::CHOSEN[0].1 }),
+        _ => sets::CHOSEN.iter().find(|set| same_name(set.0, name)).map(|set| set.1),
+    };
+    let verifier = set.ok_or("the library was not built for this set")?;
+    verifier.verify(key, message, &mut signature, options).map_err(|error| match error {
         Error::InvalidSignature => Failure(HBSIG_NOT_VALID),
         _ => Failure(HBSIG_ERROR),
     })
 }
 
-/// No input is known to get here. If one does, the device stops, and so accepts nothing.
+/// No verifier has a path to here: `.ci/targets` requires that this is not linked. Should another
+/// compiler leave one, the processor takes a fault, for the firmware's handler to deal with.
 #[panic_handler]
+#[inline(never)]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    loop {
-        core::hint::spin_loop();
+    // SAFETY: the instruction is undefined on purpose, and control never passes it.
+    unsafe {
+        cfg_select! {
+            target_arch = "arm" => core::arch::asm!("udf #0", options(noreturn)),
+            _ => core::arch::asm!("unimp", options(noreturn)),
+        }
     }
 }

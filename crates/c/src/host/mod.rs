@@ -8,6 +8,7 @@ use std::ffi::{CString, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use hbs_core::SignatureSource;
 use hbsig::{Message, Options, PublicKey, Set};
 
 use crate::arguments::{self, Mistake, maybe_empty, text};
@@ -59,22 +60,16 @@ pub fn verify(
     name: &[u8],
     key: &[u8],
     message: &mut dyn Message,
-    signature: &[u8],
+    mut signature: impl SignatureSource,
     options: &Options<'_>,
 ) -> Result<(), Failure> {
     let key = PublicKey::from_bytes(&set_named(name)?, key)?;
-    verify_under(&key, message, signature, options)
-}
-
-/// As the program does, this also takes the bare signature of one LMS tree.
-fn verify_under(
-    key: &PublicKey,
-    message: &mut dyn Message,
-    signature: &[u8],
-    options: &Options<'_>,
-) -> Result<(), Failure> {
-    let whole = key.set().with_prefix(signature);
-    Ok(key.verify(message, whole.as_deref().unwrap_or(signature), options)?)
+    // A host has room for the whole, and verifies that faster. One byte too many is enough to refuse.
+    let mut whole = vec![0; signature.size().min(key.set().signature_bytes() + 1)];
+    if !signature.read(0, &mut whole) {
+        return Err(hbsig::Error::from(hbs_core::Error::SignatureUnreadable).into());
+    }
+    Ok(key.verify(message, &whole, options)?)
 }
 
 /// Writes the digest of a message under a hash that `hbsig_options` can name. 64 bytes hold any.

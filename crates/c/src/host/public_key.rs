@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 
 use hbsig::Encoding;
 
-use super::{Buffer, Failure, call, hand_out, path, verify_under};
+use super::{Buffer, Failure, call, hand_out, path};
 use crate::arguments::{self, Mistake, Options, Pieces, Read, bytes, maybe_empty};
 
 /// A public key that knows its set. Threads can share one.
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn hbsig_public_key_verify(
     call(|| unsafe {
         let message = &mut maybe_empty(message, message_len, "the message is null")?;
         let signature = bytes(signature, signature_len, "the signature is null")?;
-        verify_under(key_at(key)?, message, signature, &arguments::options(options)?)
+        Ok(key_at(key)?.verify(message, signature, &arguments::options(options)?)?)
     })
 }
 
@@ -105,12 +105,11 @@ pub unsafe extern "C" fn hbsig_public_key_verify_pieces(
     // SAFETY: the pointers are the caller's.
     call(|| unsafe {
         let signature = bytes(signature, signature_len, "the signature is null")?;
-        verify_under(
-            key_at(key)?,
-            &mut Pieces::new(read, user)?,
+        Ok(key_at(key)?.verify(
+            Pieces::new(read, user)?,
             signature,
             &arguments::options(options)?,
-        )
+        )?)
     })
 }
 

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Error, Result, anyhow};
-use hbsig::disk::{Draft, Stored};
-use hbsig::workers::{batch_size, in_order_storing, room_for_files, threads_for_files};
+use hbs_core::internal::{in_order, with_new_threads};
+use hbsig::files::Draft;
 use hbsig::{Compute, FileReader, SchemeError};
 
 use super::Run;
 use crate::input::open_seekable;
+use crate::machine::{FILES_OF_THREAD, room_for_files};
 use crate::output::show;
 use crate::paths::is_standard;
 use crate::progress::{self, Task};
@@ -36,10 +37,17 @@ pub fn sign(run: &Run<'_>, compute: Compute) -> Result<Status> {
     // Each signature that is under way when the disk fails would cost a stateful key an index. And
     // a state or a journal is synced for one signature at a time, which more cores do not speed up.
     let in_turn = set.is_stateful() || run.signer.journal().is_some();
-    let threads = if in_turn { 1 } else { threads_for_files(compute, files.len()) };
-    let most = if threads > 1 { BATCH.min(room_for_files(threads)) } else { 1 };
-    let batches = Vec::from_iter(files.chunks(batch_size(files.len(), threads, most)));
-    let sign = |batch: &&[&Path]| batch.iter().map(|file| job.sign(file)).collect();
+    let threads = if in_turn || files.len() < 2 { 1 } else { compute.thread_count() };
+    // A sync takes as long as several of the quickest signatures. So more threads wait for the
+    // disk than the pool has to sign, and the disk can serve many syncs at once.
+    let most = (room_for_files() / FILES_OF_THREAD).min(files.len()).min(64);
+    let writers = if threads > 1 { (8 * threads).min(most.max(threads)) } else { 1 };
+    let size = (files.len() / (4 * writers)).min((room_for_files() / writers).saturating_sub(2));
+    let batches = Vec::from_iter(files.chunks(if threads > 1 { size.clamp(1, BATCH) } else { 1 }));
+    let sign = |batch: &&[&Path]| {
+        let signed = || batch.iter().map(|file| job.sign(file)).collect();
+        job.store(if threads > 1 { rayon::scope(|_| signed()) } else { signed() })
+    };
     let (mut status, mut advance) = (Status::Done, progress::steps(Task::Signing, files.len()));
     let report = |outcomes: Vec<Result<(), Failure>>| {
         for outcome in outcomes {
@@ -52,7 +60,8 @@ pub fn sign(run: &Run<'_>, compute: Compute) -> Result<Status> {
         }
         Ok(())
     };
-    let outcome = in_order_storing(threads, &batches, sign, |signed| job.store(signed), report);
+    let outcome =
+        in_order(|own| with_new_threads(writers - 1, own, |_| own()), &batches, sign, report);
     outcome.and(job.destinations.sync()).map(|()| status)
 }
 
@@ -115,19 +124,20 @@ impl Job<'_> {
 
     /// Syncs a whole batch before it names any, which spares writing the folder for each.
     fn store(&self, batch: Vec<Result<Written, Failure>>) -> Vec<Result<(), Failure>> {
-        let sync = |written: Result<Written, Failure>| {
-            let Written { draft, out } = written?;
-            let stored = draft.map(Draft::store).transpose();
-            Ok((stored.map_err(|error| self.lost(error.into()))?, out))
+        let sync = |written: Written| match written.draft.as_ref().map(Draft::sync) {
+            Some(Err(error)) => Err(self.lost(error.into())),
+            _ => Ok(written),
         };
-        let stored = Vec::from_iter(batch.into_iter().map(sync));
-        let name = |(stored, out): (_, PathBuf)| self.name(stored, &out).map_err(|e| self.lost(e));
-        stored.into_iter().map(|stored| stored.and_then(name)).collect()
+        let synced = Vec::from_iter(batch.into_iter().map(|written| written.and_then(sync)));
+        synced
+            .into_iter()
+            .map(|written| self.name(written?).map_err(|error| self.lost(error)))
+            .collect()
     }
 
-    fn name(&self, stored: Option<Stored>, out: &Path) -> Result<()> {
-        let Some(stored) = stored else { return Ok(()) };
-        self.destinations.replace(stored, out, Output::Signature)?;
+    fn name(&self, Written { draft, out }: Written) -> Result<()> {
+        let Some(draft) = draft else { return Ok(()) };
+        self.destinations.replace(draft, &out, Output::Signature)?;
         // A signature that has cost an index is made durable before another is spent.
         if self.run.signer.set().is_stateful() { self.destinations.sync() } else { Ok(()) }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use hbsig::disk::folder;
+use hbsig::files::folder;
 use hbsig::list::{DigestList, hash_for, names_in};
 use hbsig::{HashFunction, Settings};
 
@@ -57,10 +57,10 @@ pub fn sign(run: &Run<'_>, path: &Path, settings: Settings) -> Result<()> {
             DigestList::of_files(home, names, hash, &settings)?.to_bytes()
         }
     };
-    let stored = draft.write(&bytes).and_then(|()| draft.store())?;
+    draft.write(&bytes).and_then(|()| draft.sync())?;
     let signature = run.sign(path, &bytes).context(run.key.clone())?;
     destinations.finish(sink, &out, &signature)?;
-    destinations.replace(stored, path, Output::List)?;
+    destinations.replace(draft, path, Output::List)?;
     destinations.sync()
 }
 

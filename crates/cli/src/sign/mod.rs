@@ -105,7 +105,7 @@ impl<'a> Run<'a> {
     /// The files, other than messages, that the arguments have the run read or change.
     fn own_files(&self) -> Vec<PathBuf> {
         let named = self.args.key.iter().chain(&self.args.passphrase.passphrase_file).cloned();
-        named.chain(self.signer.journal().into_iter().flat_map(hbsig::journal_files)).collect()
+        named.chain(self.signer.journal().into_iter().flat_map(hbsig::files::of_journal)).collect()
     }
 
     /// The rules for a run that reads these messages.

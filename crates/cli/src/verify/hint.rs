@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hbsig::{Misfit, PublicKey, Set};
+use hbsig::{PublicKey, Set};
 
 use super::Run;
 use super::job::Job;
@@ -38,14 +38,8 @@ pub(super) fn hint(job: &Job<'_>, run: &Run<'_>) -> Option<String> {
                 .into(),
         );
     }
-    if let Some(misfit) = fitting.iter().find_map(|key| key.misfit(bytes)) {
-        return Some(match misfit {
-            Misfit::NeedsChain => "it is of an extendable key, which needs --chain".into(),
-            Misfit::NeedsNoChain => "it is not of an extendable key; leave out --chain".into(),
-            Misfit::BeyondChain { epoch, last } => format!(
-                "it is of epoch {epoch}, and the chain ends at epoch {last}; get a newer chain"
-            ),
-        });
+    if let Some(cause) = fitting.iter().find_map(|key| key.chain_mismatch(bytes)) {
+        return Some(cause);
     }
     let framing = match run.frame.has_context() || run.frame.prehash.is_some() {
         true => "--context and --prehash are not the signer's",

@@ -72,8 +72,6 @@ impl<'a> Job<'a> {
         let longest = run.keyring.keys().iter().map(|key| key.set().signature_bytes()).max();
         // The signature of an extendable key starts with four more bytes.
         let signature = read_start(&signature_file, longest.unwrap_or(0) + 4)?;
-        let whole = run.keyring.keys().iter().find_map(|key| key.set().with_prefix(&signature));
-        let signature = whole.map_or(signature, Zeroizing::new);
         Ok(Self { file, signature_file, signature, contents })
     }
 

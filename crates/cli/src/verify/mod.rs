@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
-use hbsig::workers::{batch_size, in_order, threads_for_files};
+use hbs_core::internal::{in_order, on_pool};
 use hbsig::{Compute, HashFunction, Keyring, PublicKey, Settings};
 
 use self::job::{Contents, Job, Valid};
@@ -19,7 +19,7 @@ use crate::machine::compute;
 use crate::output::show;
 use crate::paths::{identities, identity};
 use crate::progress::{self, Task};
-use crate::report::{Report, Style, Voucher};
+use crate::report::{Report, SignedBy, Style};
 use crate::signature_file::{beside, set_apart};
 use crate::status::{NotValid, Status};
 
@@ -74,22 +74,23 @@ impl<'a> Run<'a> {
             anyhow::bail!("{}: only an HBSS key has a chain, and none is left for it", show(chain));
         }
         let sets = keyring.keys().iter().map(PublicKey::set).zip(&args.public);
-        let ablest = sets.rev().max_by_key(|(set, _)| (set.takes_context(), set.strength()));
-        let (set, path) = ablest.expect("clap requires one");
+        let strongest = sets.rev().max_by_key(|(set, _)| (set.takes_context(), set.strength()));
+        let (set, path) = strongest.expect("clap requires one");
         let frame = Frame::new(&args.framing, set, &show(path))?;
         keyring.check_options(&frame.options()).with_context(|| show(&args.public[0]))?;
         Ok(Self { args, keyring, frame })
     }
 
-    fn voucher(&self, valid: &Valid) -> Voucher<'_> {
+    fn signed_by(&self, valid: &Valid) -> SignedBy<'_> {
         let (key, key_file) = (&self.keyring.keys()[valid.key], &self.args.public[valid.key]);
-        Voucher { key, key_file, index: valid.index }
+        SignedBy { key, key_file, index: valid.index }
     }
 
     fn verify_files(&self, compute: Compute, report: &mut Report) -> Result<()> {
         let (files, _) = set_apart(&self.args.files);
-        let threads = threads_for_files(compute, files.len());
-        let size = if threads > 1 { batch_size(files.len(), threads, BATCH) } else { BATCH };
+        let threads = if files.len() > 1 { compute.thread_count() } else { 1 };
+        // A few files may be large ones, so each thread gets several batches to even out the work.
+        let size = if threads > 1 { (files.len() / (4 * threads)).clamp(1, BATCH) } else { BATCH };
         let batches = Vec::from_iter(files.chunks(size));
         let verify = |&batch: &&[&'a Path]| {
             let answers = self.verify(batch.iter().map(|file| Job::of_file(self, file)).collect());
@@ -98,26 +99,31 @@ impl<'a> Run<'a> {
         let shown = if report.style == Style::Quiet { 0 } else { files.len() };
         let (mut used, mut advance) =
             (OneTimeKeys::default(), progress::steps(Task::Verifying, shown));
-        in_order(threads, &batches, verify, |answers| {
-            for (file, answer) in answers {
-                advance();
-                match answer {
-                    Ok(valid) => match used.clash(file, &valid) {
-                        Some(other) => report.reuse(file, other, valid.index),
-                        None => report.pass(Some(file), Some(self.voucher(&valid)))?,
-                    },
-                    Err(error) => report.fail(Some(file), error),
+        in_order(
+            |worker| on_pool(compute, batches.len(), worker),
+            &batches,
+            verify,
+            |answers| {
+                for (file, answer) in answers {
+                    advance();
+                    match answer {
+                        Ok(valid) => match used.clash(file, &valid) {
+                            Some(other) => report.reuse(file, other, valid.index),
+                            None => report.pass(Some(file), Some(self.signed_by(&valid)))?,
+                        },
+                        Err(error) => report.fail(Some(file), error),
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 
     fn verify_digest(&self, digest: &[u8], report: &mut Report) -> Result<()> {
         let sig = self.args.sig.clone().context("--digest needs --sig, for the signature")?;
         match self.verify(vec![Job::new(self, None, sig, Contents::Bytes(digest.into()))]).remove(0)
         {
-            Ok(valid) => report.pass(None, Some(self.voucher(&valid)))?,
+            Ok(valid) => report.pass(None, Some(self.signed_by(&valid)))?,
             Err(error) => report.fail(None, error),
         }
         Ok(())
@@ -133,9 +139,9 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         let authentic = list::read(path).and_then(|bytes| {
             let valid = self.verify(vec![Job::of_bytes(self, path, &bytes)]).remove(0)?;
-            Ok((self.voucher(&valid), ListFile::parse(path, &bytes, hash)?))
+            Ok((self.signed_by(&valid), ListFile::parse(path, &bytes, hash)?))
         });
-        let (voucher, mut file) = match authentic {
+        let (signed_by, mut file) = match authentic {
             Ok(found) => found,
             Err(error) => {
                 report.fail(Some(path), error);
@@ -144,11 +150,11 @@ impl<'a> Run<'a> {
         };
         let hashes = file.list.entries().iter().map(|entry| entry.hash());
         let weakest = hashes.min_by_key(|hash| hash.strength());
-        weakest.inspect(|&hash| warn_if_weaker(hash, voucher.key.set()));
+        weakest.inspect(|&hash| warn_if_weaker(hash, signed_by.key.set()));
         let unlisted = self.narrow(path, &mut file)?;
 
-        report.pass(Some(path), Some(voucher))?;
-        file.check(Some(voucher), settings, report)?;
+        report.pass(Some(path), Some(signed_by))?;
+        file.check(Some(signed_by), settings, report)?;
         for stray in unlisted {
             let cause = NotValid("the file is not in the list".into());
             report.fail(Some(&stray), Error::new(cause).context(show(&stray)));

@@ -43,7 +43,7 @@ fn numbers_out_of_range_or_beyond_reach_are_refused_at_once() {
         folder.fails(2, &format!("keygen --set SLH-DSA-SHA2-128s:{numbers} --out k"), rule);
     }
     let said = folder.expect(2, "keygen --set SLH-DSA-SHA2-128s:h=60,d=2,q=60 --out k");
-    assert!(said.contains("601296 million hashes") && said.contains("the limit is 2^36"), "{said}");
+    assert!(said.contains("603443 million hashes") && said.contains("the limit is 2^36"), "{said}");
     folder.fails(2, "list SLH-DSA-SHA2-128s:a=26 --json", "1 to 25");
     folder.fails(2, "list XMSS-SHA2_10_256:h=12", "only the name of a SPHINCS+");
     assert_eq!(folder.names(""), ["m"]);

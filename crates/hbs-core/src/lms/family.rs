@@ -1,17 +1,17 @@
 //! The numbers that LMS may have, and their type codes (SP 800-208, section 4).
 
-use crate::tweakable::{Runner, TweakableHash};
-use crate::xmss_tree::XmssTree;
-use crate::{Error, Message};
-
-/// The size of I, the identifier of a tree.
-pub(crate) const ID_BYTES: usize = 16;
+use crate::error::Error;
+use crate::hash::formats::ID_BYTES;
+use crate::hash::scheduler::WithLanes;
+use crate::hash::tweakable::TweakableHash;
+use crate::message::source::Message;
+use crate::parts::tree::MerkleTree;
 
 /// Writes the start of the hash of some strings and a message.
 type HashMessage = fn(&[&[u8]], &mut dyn Message, &mut [u8]) -> Result<(), Error>;
 
-/// A construction for LMS, with values of `N` bytes. Its public seed is I, and then the height of
-/// the tree in one byte.
+/// A construction for LMS, with values of `N` bytes. Its public seed is I, the height of the tree
+/// in one byte, and zeros.
 pub trait LmsHash<const N: usize>: TweakableHash<N> {
     /// The construction as a value.
     const FAMILY: &'static HashFamily;
@@ -23,14 +23,21 @@ pub struct HashFamily {
     pub name: &'static str,
     /// The bytes of a value.
     pub n: usize,
-    /// The LMS type of the lowest tree. The other heights follow.
-    pub first_lms_type: u32,
-    /// The LM-OTS type of the shortest digits. The other widths follow.
-    pub first_ots_type: u32,
+    /// Its type codes.
+    pub types: Types,
     /// The hash in lanes.
-    pub runner: Runner,
+    pub with_lanes: WithLanes,
     /// The hash of one input.
     pub hash: HashMessage,
+}
+
+/// The first type codes of a hash. Those of the other heights and widths follow them.
+#[derive(Clone, Copy)]
+pub struct Types {
+    /// The LMS type of the lowest tree.
+    pub first_lms: u32,
+    /// The LM-OTS type of the shortest digits.
+    pub first_ots: u32,
 }
 
 /// The shape of the trees of one level.
@@ -76,8 +83,8 @@ impl HashFamily {
     }
 
     /// The trees of `level`.
-    pub(super) const fn shape(&self, level: Level) -> XmssTree {
-        XmssTree::new(self.n, level.w as usize, level.height as usize)
+    pub(super) const fn shape(&self, level: Level) -> MerkleTree {
+        MerkleTree::new(self.n, level.w as usize, level.height as usize)
     }
 
     /// Where the chain values start in a signature by one tree: after q, a type and C.
@@ -89,18 +96,21 @@ impl HashFamily {
     pub(super) const fn signature_bytes(&self, level: Level) -> usize {
         self.chains_offset() + 4 + self.shape(level).bytes()
     }
+}
 
+impl Types {
     /// The LMS type and the LM-OTS type of `level`.
-    pub(super) fn types(&self, level: Level) -> [[u8; 4]; 2] {
-        let lms_type = self.first_lms_type + u32::from(level.height / 5 - 1);
-        [lms_type.to_be_bytes(), (self.first_ots_type + level.w.ilog2()).to_be_bytes()]
+    pub(super) fn of(self, level: Level) -> [[u8; 4]; 2] {
+        let lms_type = self.first_lms + u32::from(level.height / 5 - 1);
+        [lms_type.to_be_bytes(), (self.first_ots + level.w.ilog2()).to_be_bytes()]
     }
 
-    /// The level whose types start `key`, if both are of this family.
-    pub(super) fn level_of(&self, key: &[u8]) -> Option<Level> {
+    /// The level whose types start `key`, if both are among these.
+    #[inline]
+    pub(super) fn level_of(self, key: &[u8]) -> Option<Level> {
         let [lms_type, ots_type, ..] = key.as_chunks().0 else { return None };
-        let place = |code: &[u8; 4], first| u32::from_be_bytes(*code).wrapping_sub(first) as usize;
-        let height = Level::HEIGHTS.get(place(lms_type, self.first_lms_type))?;
-        Level::new(*height, *Level::WIDTHS.get(place(ots_type, self.first_ots_type))?).ok()
+        let place = |code: &[u8; 4], first| u32::from_be_bytes(*code).wrapping_sub(first);
+        let (height, w) = (place(lms_type, self.first_lms), place(ots_type, self.first_ots));
+        (height < 5 && w < 4).then(|| Level { height: 5 * (height as u8 + 1), w: 1 << w })
     }
 }

@@ -6,6 +6,7 @@
 
 pub(crate) mod family;
 mod name;
+pub(crate) mod plain;
 pub(crate) mod scheme;
 mod set;
 #[cfg(feature = "alloc")]
@@ -16,7 +17,6 @@ mod verify;
 pub use set::{Hss, Lms, LmsSet};
 
 #[cfg(feature = "alloc")]
-pub use crate::stateful::{
-    key::{SecretKey, SigningKey},
-    settings::Settings,
-};
+pub use crate::stateful::key::{SecretKey, SigningKey};
+#[cfg(feature = "alloc")]
+pub use crate::stateful::settings::Settings;

@@ -1,7 +1,9 @@
 //! An LMS or HSS set as a value, and its sizes (RFC 8554, section 6).
 
-use super::family::{HashFamily, ID_BYTES, Level};
-use crate::info::Identifiers;
+use super::family::{HashFamily, Level};
+use super::plain::LmsShape;
+use crate::hash::formats::ID_BYTES;
+use crate::typed::info::Identifiers;
 
 /// HSS stacks at most so many trees.
 pub(super) const MAX_LEVELS: usize = 8;
@@ -52,13 +54,22 @@ impl Scheme {
     pub fn of_key(family: &'static HashFamily, key: &[u8]) -> Option<Self> {
         let (count, top) =
             key.split_first_chunk().filter(|_| key.len() == 4 + family.key_bytes())?;
-        Self::of_public_keys(family, family.level_of(top)?, u32::from_be_bytes(*count) as usize)
-            .ok()
+        Self::of_public_keys(
+            family,
+            family.types.level_of(top)?,
+            u32::from_be_bytes(*count) as usize,
+        )
+        .ok()
     }
 
     /// This set, as far as one of its public keys tells it.
     pub const fn as_published(&self) -> Self {
         Self { known: 1, ..*self }
+    }
+
+    /// All that the plain verifier needs, beside the construction.
+    pub const fn shape(&self) -> LmsShape {
+        LmsShape { top: self.levels[0], count: self.count as u32 }
     }
 
     /// The hash.
@@ -119,8 +130,12 @@ impl Scheme {
         offset
     }
 
-    /// Whether a key of this set could take a signature of `len` bytes, whatever its lower levels.
+    /// Whether a signature of this set could have `len` bytes, whatever the levels that are not known.
     pub fn is_possible_length(&self, len: usize) -> bool {
+        if self.known == self.count {
+            return len == self.signature_bytes()
+                || self.count == 1 && len + 4 == self.signature_bytes();
+        }
         const SHORTEST: Level = Level { height: 5, w: 8 };
         let mut shortest = Self { levels: [SHORTEST; MAX_LEVELS], known: self.count, ..*self };
         shortest.levels[0] = self.levels[0];

@@ -3,11 +3,13 @@
 use core::marker::PhantomData;
 
 use super::family::{HashFamily, Level, LmsHash};
-use super::name::Name;
+use super::plain::{self, LmsShape};
 use super::scheme::Scheme;
-use crate::info::{Identifiers, NamedSet};
-use crate::set::{ParameterSet, Sealed, StatefulSet};
-use crate::verify::Verify;
+use crate::error::Error;
+use crate::parts::verify::{Signed, Verify, VerifyPlainly};
+use crate::stateful::set::StatefulSet;
+use crate::typed::info::{Identifiers, NamedSet};
+use crate::typed::set::{ParameterSet, Sealed};
 
 /// One tree of `HEIGHT` (5, 10, 15, 20 or 25) over the construction `H`, with values of `N` bytes
 /// and digits of `W` bits (1, 2, 4 or 8).
@@ -29,8 +31,6 @@ pub trait LmsSet: ParameterSet + StatefulSet {
 
     #[doc(hidden)]
     const SCHEME: &'static Scheme;
-    #[doc(hidden)]
-    const SPELLED: &'static Name = &Self::SCHEME.name();
 }
 
 /// Has a type that breaks a rule fail to compile.
@@ -45,12 +45,14 @@ const fn valid<T: Copy>(checked: Result<T, &'static str>) -> T {
 pub trait Levels: 'static {
     const FAMILY: &'static HashFamily;
     const LEVELS: &'static [Level];
+    const PLAIN: VerifyPlainly<LmsShape>;
 }
 
 impl<H: LmsHash<N>, const N: usize, const HEIGHT: usize, const W: usize> Levels
     for Lms<H, N, HEIGHT, W>
 {
     const FAMILY: &'static HashFamily = H::FAMILY;
+    const PLAIN: VerifyPlainly<LmsShape> = plain::verify::<H, N>;
     const LEVELS: &'static [Level] = &[valid(Level::new(HEIGHT, W))];
 }
 
@@ -60,6 +62,7 @@ macro_rules! stack {
             for Hss<($(Lms<H, N, $height, $w>),*)>
         {
             const FAMILY: &'static HashFamily = H::FAMILY;
+            const PLAIN: VerifyPlainly<LmsShape> = plain::verify::<H, N>;
             const LEVELS: &'static [Level] = &[$(valid(Level::new($height, $w))),*];
         }
     };
@@ -87,6 +90,15 @@ macro_rules! common_impls {
             const SIGNATURE_BYTES: usize = Self::SCHEME.signature_bytes();
             type Nodes<const K: usize> = [[u8; 32]; K];
             const VERIFIER: &'static dyn Verify = Self::SCHEME;
+
+            #[inline]
+            fn verify_plainly(signed: Signed<'_>) -> Result<(), Error> {
+                Self::PLAIN(const { &Self::SCHEME.shape() }, signed)
+            }
+
+            fn read_key(bytes: &[u8], key: &mut [u8]) -> Result<(), Error> {
+                const { Self::SCHEME.shape() }.read_key(const { Self::FAMILY.types }, bytes, key)
+            }
         }
 
         impl<$parameter $(, const $name: usize)*> StatefulSet for $set where Self: Levels {
@@ -98,7 +110,7 @@ macro_rules! common_impls {
         }
 
         impl<$parameter $(, const $name: usize)*> NamedSet for $set where Self: Levels {
-            const NAME: &'static str = Self::SPELLED.as_str();
+            const NAME: &'static str = const { &Self::SCHEME.name() }.as_str();
             const IDENTIFIERS: Identifiers = Scheme::IDENTIFIERS;
         }
     };

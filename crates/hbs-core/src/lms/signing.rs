@@ -9,14 +9,18 @@ use alloc::{boxed::Box, vec::Vec};
 use hbs_lanes::declassify;
 use zeroize::Zeroizing;
 
-use super::family::{ID_BYTES, Level};
+use super::family::Level;
 use super::scheme::Scheme;
 use super::tree::Tree;
-use crate::address::Site;
-use crate::engine::{Builder, scrub_after};
+use crate::error::Error;
+use crate::hash::address::Site;
+use crate::hash::engine::Builder;
+use crate::hash::formats::ID_BYTES;
+use crate::message::source::Message;
+use crate::parts::tree::MerkleTree;
 use crate::stateful::scheme::{Part, Stateful};
-use crate::xmss_tree::XmssTree;
-use crate::{Compute, Error, Message};
+use crate::system::compute::Compute;
+use crate::system::stack::scrub_after;
 
 /// What is derived at a leaf, by the number that stands in the place of a chain's.
 #[derive(Clone, Copy)]
@@ -56,7 +60,7 @@ impl SecretTree {
     /// Writes q, C and the two types into a signature by this tree.
     fn frame(&self, q: u32, signature: &mut [u8]) {
         let Tree { family, level, .. } = self.tree;
-        let [lms_type, ots_type] = family.types(level);
+        let [lms_type, ots_type] = family.types.of(level);
         let (header, rest) = signature.split_at_mut(family.chains_offset());
         header[..8].copy_from_slice([q.to_be_bytes(), ots_type].as_flattened());
         self.derive(q, Derived::Randomiser, &mut header[8..]);
@@ -67,7 +71,7 @@ impl SecretTree {
 
 /// The public key of one tree.
 fn key_of(tree: &Tree, root: &[u8]) -> Vec<u8> {
-    [tree.family.types(tree.level).as_flattened(), tree.id(), root].concat()
+    [tree.family.types.of(tree.level).as_flattened(), tree.id(), root].concat()
 }
 
 impl Scheme {
@@ -106,7 +110,7 @@ impl Stateful for Scheme {
         self.count
     }
 
-    fn tree(&self, layer: u8) -> XmssTree {
+    fn tree(&self, layer: u8) -> MerkleTree {
         self.family.shape(self.levels()[self.level(layer)])
     }
 

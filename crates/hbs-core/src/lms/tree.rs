@@ -1,11 +1,11 @@
 //! One tree of LMS, as its public key gives it (RFC 8554, section 5.3).
 
-use super::family::{HashFamily, ID_BYTES, Level};
-use crate::engine::Engine;
-use crate::{Compute, Error, Message};
-
-/// `D_MESG`, which sets the hash of a message apart.
-const MESSAGE: [u8; 2] = [0x81; 2];
+use super::family::{HashFamily, Level};
+use crate::error::Error;
+use crate::hash::engine::Engine;
+use crate::hash::formats::{D_MESG, ID_BYTES};
+use crate::message::source::Message;
+use crate::system::compute::Compute;
 
 /// What every hash of one tree depends on.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Tree {
 
     /// The tree of a public key of the right length, if its types are of `family`.
     pub fn of_key(family: &'static HashFamily, key: &[u8]) -> Option<Self> {
-        Some(Self::new(family, family.level_of(key)?, &key[8..][..ID_BYTES]))
+        Some(Self::new(family, family.types.level_of(key)?, &key[8..][..ID_BYTES]))
     }
 
     /// I.
@@ -35,7 +35,7 @@ impl Tree {
 
     /// The kernels of this tree. Without SEED they can only verify.
     pub fn engine<'a>(&'a self, compute: Compute, seed: Option<&'a [u8]>) -> Engine<'a> {
-        Engine::new(self.family.runner, compute, &self.public_seed, seed)
+        Engine::new(self.family.with_lanes, compute, &self.public_seed, seed)
     }
 
     /// Writes Q of `message`, for a signature by this tree that starts with q, its type and C.
@@ -46,7 +46,7 @@ impl Tree {
         digest: &mut [u8],
     ) -> Result<(), Error> {
         let (q, c) = (&signature[..4], &signature[8..self.family.chains_offset()]);
-        (self.family.hash)(&[self.id(), q, &MESSAGE, c], message, digest)
+        (self.family.hash)(&[self.id(), q, &[D_MESG; 2], c], message, digest)
     }
 
     /// `hash_message`, for the public key of a lower tree.
@@ -59,7 +59,7 @@ impl Tree {
     /// tree's. No length comes from the signature itself.
     pub fn take_signature<'s>(&self, bytes: &mut &'s [u8]) -> Option<&'s [u8]> {
         let signature = bytes.split_off(..self.family.signature_bytes(self.level))?;
-        let [lms_type, ots_type] = self.family.types(self.level);
+        let [lms_type, ots_type] = self.family.types.of(self.level);
         let before_path = signature.len() - self.family.shape(self.level).path_bytes();
         let fits = leaf_of(signature) >> self.level.height == 0
             && signature[4..8] == ots_type

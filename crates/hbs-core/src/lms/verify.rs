@@ -6,14 +6,27 @@
 use super::family::{HashFamily, Level};
 use super::scheme::{MAX_LEVELS, Scheme};
 use super::tree::{Tree, leaf_of};
-use crate::address::Site;
-use crate::parsed::{MAX_DIGEST, Parsed, with_digests};
-use crate::scheduler::Scheduler;
-use crate::scratch::with_scratch;
-use crate::verify::{OneTime, Verify};
-use crate::{Compute, Error, Message, Options};
+use crate::error::Error;
+use crate::hash::address::Site;
+use crate::hash::scheduler::Scheduler;
+use crate::message::options::Options;
+use crate::message::source::Message;
+use crate::parts::parsed::{MAX_DIGEST, Parsed, with_digests};
+use crate::parts::verify::{OneTime, Verify};
+use crate::system::compute::Compute;
+use crate::system::scratch::with_scratch;
 
 impl Scheme {
+    /// A signature without the four bytes that count its upper levels. That of one tree may be bare.
+    fn without_count<'s>(&self, signature: &'s [u8]) -> Option<&'s [u8]> {
+        let is_bare = self.count == 1 && signature.len() + 4 == self.signature_bytes();
+        if is_bare {
+            Some(signature)
+        } else {
+            signature.strip_prefix(&(self.count as u32 - 1).to_be_bytes())
+        }
+    }
+
     /// Checks the form of a signature, and calls `visit` with each tree and its signature, from
     /// the top down.
     fn walk<'s>(
@@ -22,7 +35,7 @@ impl Scheme {
         signature: &'s [u8],
         visit: &mut dyn FnMut(Tree, &'s [u8]),
     ) -> Option<()> {
-        let mut rest = signature.strip_prefix(&(self.count as u32 - 1).to_be_bytes())?;
+        let mut rest = self.without_count(signature)?;
         for _ in 1..self.count {
             visit(tree, tree.take_signature(&mut rest)?);
             tree = Tree::of_key(self.family, rest.split_off(..self.family.key_bytes())?)?;
@@ -33,8 +46,11 @@ impl Scheme {
 
     /// The set of `family` whose form a signature has. Unlike a key, it gives every level.
     pub fn of_signature(family: &'static HashFamily, signature: &[u8]) -> Option<Self> {
-        let count = (u32::from_be_bytes(*signature.first_chunk()?) as usize).checked_add(1)?;
-        Level::ALL.into_iter().find_map(|top| {
+        let counted = (u32::from_be_bytes(*signature.first_chunk()?) as usize).saturating_add(1);
+        // A bare signature starts with its index instead, and is of one tree.
+        let mut shapes =
+            [counted, 1].into_iter().flat_map(|count| Level::ALL.map(|top| (count, top)));
+        shapes.find_map(|(count, top)| {
             let scheme = Self::of_public_keys(family, top, count).ok()?;
             let mut levels = [top; MAX_LEVELS];
             let mut slots = levels.iter_mut();
@@ -85,12 +101,12 @@ impl Verify for Scheme {
         form.ok_or(Error::InvalidSignature)?;
         let mut digest = [0; MAX_DIGEST];
         bottom.0.hash_message(bottom.1, message, &mut digest[..self.family.n])?;
-        Ok(Parsed::new(digest, Site::default(), &signature[4..]))
+        Ok(Parsed::new(digest, Site::default(), self.without_count(signature).unwrap_or_default()))
     }
 
     fn owns(&self, public_key: &[u8]) -> bool {
         public_key.starts_with(&(self.count as u32).to_be_bytes())
-            && self.family.level_of(&public_key[4..]) == Some(self.levels()[0])
+            && self.family.types.level_of(&public_key[4..]) == Some(self.levels()[0])
     }
 
     /// A signature is valid once every level has led to its root. Neighbours that have one tree go
@@ -139,8 +155,8 @@ fn verify_digests(tree: &Tree, scheduler: &mut Scheduler<'_>, run: &mut [Parsed<
             parsed.site.key_pair = leaf_of(parsed.take(tree.family.chains_offset()));
         }
         with_digests(shape.n, batch, &mut |batch, values| {
-            with_scratch(shape.wots.room_for_ends(scheduler, batch.len()), &mut |ends| {
-                shape.wots.pk_from_sig(scheduler, batch, values, ends);
+            with_scratch(batch.len() * shape.wots.bytes(), &mut |ends| {
+                shape.wots.pk_from_sigs(scheduler, batch, values, ends);
             });
             // The LMS type, which `parse` has checked, comes before the path.
             batch.iter_mut().for_each(|parsed| _ = parsed.take(4));

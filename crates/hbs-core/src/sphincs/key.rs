@@ -5,12 +5,17 @@ use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::scheme::Signer;
+use super::scheme::KeyInUse;
 use super::set::SphincsSet;
+use crate::error::Error;
+use crate::message::options::Options;
+use crate::message::source::Message;
+use crate::system::compute::Compute;
+use crate::system::random;
+use crate::typed::set::Nodes;
 #[cfg(feature = "alloc")]
-use crate::Signature;
-use crate::set::Nodes;
-use crate::{Compute, Error, Message, Options, VerifyingKey, random};
+use crate::typed::signature::Signature;
+use crate::typed::verifying_key::VerifyingKey;
 
 /// A secret key of the set `P`. It has no state, and can sign 2^64 messages unless its set has a
 /// lower limit.
@@ -95,17 +100,17 @@ impl<P: SphincsSet> SigningKey<P> {
     /// times as long. If the system refuses the memory, the key keeps what it had.
     #[cfg(feature = "alloc")]
     pub fn cache_upper_layers(&mut self, budget: usize) {
-        if let Ok(kept) = P::SCHEME.upper_layers(self.signer(), budget, &mut |_| {}) {
+        if let Ok(kept) = P::SCHEME.upper_layers(self.in_use(), budget, &mut |_| {}) {
             self.kept = kept;
         }
     }
 
-    fn signer(&self) -> Signer<'_> {
+    fn in_use(&self) -> KeyInUse<'_> {
         #[cfg(feature = "alloc")]
         let kept = &self.kept[..];
         #[cfg(not(feature = "alloc"))]
         let kept = &[];
-        Signer { secret_key: self.as_bytes(), compute: self.compute, kept }
+        KeyInUse { secret_key: self.as_bytes(), compute: self.compute, kept }
     }
 
     /// Signs a message of any size into `signature`, which has `P::SIGNATURE_BYTES` bytes and is
@@ -118,7 +123,7 @@ impl<P: SphincsSet> SigningKey<P> {
         options: &Options<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        P::SCHEME.sign_internal(self.signer(), &mut message, options, &mut |_| {}, signature)
+        P::SCHEME.sign_internal(self.in_use(), &mut message, options, &mut |_| {}, signature)
     }
 
     /// Signs a message of any size.

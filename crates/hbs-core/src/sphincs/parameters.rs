@@ -1,10 +1,12 @@
 //! The numbers of a set, and the rules that they keep.
 
-use crate::fors::MAX_TREES;
-use crate::parsed::MAX_DIGEST;
+use crate::hash::address::Site;
+use crate::parts::fors::MAX_TREES;
+use crate::parts::parsed::MAX_DIGEST;
+use crate::parts::wots::Wots;
 
 /// The numbers of FIPS 205, table 2, apart from n.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parameters {
     /// The height of each tree of the hypertree.
     pub h_prime: usize,
@@ -18,9 +20,52 @@ pub struct Parameters {
     pub lg_w: usize,
 }
 
+/// The calls of PRF, F, H and T that a set makes. The two hashes of the message are not counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HashCalls {
+    /// To make a key.
+    pub keygen: u64,
+    /// To sign with no cache, by building each tree once.
+    pub sign: u64,
+    /// To verify, within a few percent of the mean over messages.
+    pub verify: u64,
+}
+
 impl Parameters {
+    /// What the set costs, with values of `n` bytes.
+    pub const fn hash_calls(&self, n: usize) -> HashCalls {
+        let (chains, w) = (Wots::new(n, self.lg_w).len() as u64, 1 << self.lg_w);
+        let [h_prime, d, a, k] = [self.h_prime as u64, self.d as u64, self.a as u64, self.k as u64];
+        // A leaf is PRF and w − 1 steps for each chain, and T. A tree has one node less than leaves.
+        let keygen = ((chains * w + 2) << h_prime) - 1;
+        // A leaf of FORS is PRF and F, and the secret that is opened is derived once more.
+        let sign = ((3 * k) << a) + 1 + d * keygen;
+        // A digit is half way on average, but for the first of the checksum, which stays near its mean.
+        let digits = (8 * n).div_ceil(self.lg_w) as u64;
+        let first = (digits * (w - 1) / 2) >> (self.lg_w as u64 * (chains - digits - 1));
+        let steps = (chains + 1) * (w - 1) / 2 - first;
+        let verify = k * (1 + a) + 1 + d * (steps + 1 + h_prime);
+        HashCalls { keygen, sign, verify }
+    }
+
+    /// The key pair that a message digest selects by its `idx_tree` and `idx_leaf`. FORS reads `md`
+    /// from the start of the digest itself.
+    #[inline(always)]
+    pub(super) fn split_digest(&self, digest: &[u8]) -> Site {
+        let low_bits = |start: usize, bits: usize| {
+            let bytes = digest.get(start..start + bits.div_ceil(8)).unwrap_or_default();
+            bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte))
+                & !u64::MAX.unbounded_shl(bits as u32)
+        };
+        let tree = low_bits(self.md_bytes(), self.tree_bits());
+        let key_pair =
+            low_bits(self.md_bytes() + self.tree_bits().div_ceil(8), self.h_prime) as u32;
+        Site { tree, key_pair, ..Site::default() }
+    }
+
     /// The first rule that these numbers break.
-    pub(super) const fn broken_rule(&self) -> Option<&'static str> {
+    pub const fn broken_rule(&self) -> Option<&'static str> {
         let Self { h_prime, d, a, k, lg_w } = *self;
         Some(if h_prime < 1 || h_prime > 30 {
             "each tree has a height, h/d, of 1 to 30"
@@ -40,16 +85,19 @@ impl Parameters {
     }
 
     /// The bytes of the message digest that FORS reads.
+    #[inline(always)]
     pub(super) const fn md_bytes(&self) -> usize {
         (self.k * self.a).div_ceil(8)
     }
 
     /// The bits that number the trees of the bottom layer.
+    #[inline(always)]
     pub(super) const fn tree_bits(&self) -> usize {
         self.h_prime * (self.d - 1)
     }
 
     /// The size of the message digest, which FIPS 205 calls m.
+    #[inline(always)]
     pub(super) const fn digest_bytes(&self) -> usize {
         self.md_bytes() + self.tree_bits().div_ceil(8) + self.h_prime.div_ceil(8)
     }
@@ -82,6 +130,13 @@ impl Parameters {
             (weight, closed) = (weight * mean / r as f64, closed * stays_closed);
         }
         forged / all
+    }
+
+    /// The bits of strength of a key with values of `n` bytes after 2^`q` signatures, if the
+    /// construction is ideal.
+    pub const fn strength(&self, n: usize, q: u32) -> u32 {
+        let bits = self.forgery_bits(q);
+        if bits < 8 * n as u32 { bits } else { 8 * n as u32 }
     }
 
     /// Minus the base-2 logarithm of `forgery_chance`, rounded down.

@@ -10,15 +10,17 @@ use std::sync::{Mutex, OnceLock};
 use hbs_lanes::declassify;
 
 use super::upper_layers;
-use crate::address::Site;
-use crate::engine::Builder;
-use crate::fors::{Fors, Opened};
-use crate::hypertree::Hypertree;
-use crate::kept::{KeptTree, Progress};
-use crate::merkle::Run;
-use crate::scheduler::Scheduler;
-use crate::threads::{Cut, locked, share};
-use crate::xmss_tree::XmssTree;
+use crate::hash::address::Site;
+use crate::hash::engine::Builder;
+use crate::hash::scheduler::Scheduler;
+use crate::parts::cut::Cut;
+use crate::parts::forest::Run;
+use crate::parts::fors::{Fors, Opened};
+use crate::parts::hypertree::Hypertree;
+use crate::parts::kept::{KeptTree, Progress};
+use crate::parts::share::share;
+use crate::parts::tree::MerkleTree;
+use crate::system::threads::locked;
 
 /// A signature of fewer hashes is made before another thread would have helped.
 const WORTH_SHARING: u64 = 1 << 15;
@@ -28,7 +30,7 @@ const FEW_SIGNATURES: usize = 4;
 
 /// The trees of one signature.
 pub(super) struct Plan<'a> {
-    xmss: XmssTree,
+    xmss: MerkleTree,
     fors: ForsPart<'a>,
     /// From the bottom up.
     layers: Vec<Layer<'a>>,
@@ -85,7 +87,7 @@ impl Request<'_> {
     /// Whether threads would make the signature sooner.
     pub fn is_worth_sharing(&self) -> bool {
         let trees = self.layers_to_build() as u64;
-        self.fors.hashes() + trees * self.hypertree.xmss.hashes() >= WORTH_SHARING
+        self.fors.hashes() + trees * self.hypertree.tree.hashes() >= WORTH_SHARING
     }
 }
 
@@ -97,7 +99,7 @@ impl<'a> Plan<'a> {
         progress: Progress<'a>,
         signature: &'a mut [u8],
     ) -> Self {
-        let (xmss, to_build) = (request.hypertree.xmss, request.layers_to_build());
+        let (xmss, to_build) = (request.hypertree.tree, request.layers_to_build());
         let (sig_fors, sig_ht) = signature.split_at_mut(request.fors.bytes());
         let key = request.fors.opened(request.site, request.digest);
         let fors = ForsPart {
@@ -218,7 +220,7 @@ impl ForsPart<'_> {
 
 impl Layer<'_> {
     /// Takes the root, or what `run` has of the authentication path.
-    fn keep(&self, xmss: &XmssTree, run: Run<'_>) {
+    fn keep(&self, xmss: &MerkleTree, run: Run<'_>) {
         if run.height == xmss.height {
             return self.set_root(run.nodes.to_vec());
         }

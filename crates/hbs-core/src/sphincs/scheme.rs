@@ -3,32 +3,37 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-use hbs_lanes::{COMPACT, declassify};
+use hbs_lanes::declassify;
 use zeroize::Zeroizing;
 
-use super::hash::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
-use super::parameters::Parameters;
+use super::parameters::{HashCalls, Parameters};
+use super::plain::SphincsShape;
 #[cfg(feature = "parallel")]
 use super::plan::{Plan, Request};
 use super::upper_layers;
-use crate::address::{AddressType, Site};
-use crate::engine::{Engine, scrub_after};
-use crate::fors::Fors;
-use crate::hypertree::Hypertree;
-use crate::kept::Progress;
-use crate::message::read_twice;
-use crate::options::Randomness;
-use crate::parsed::{MAX_DIGEST, Parsed};
-use crate::scheduler::Scheduler;
-use crate::scratch::{MAX_SCRATCH, with_scratch};
-use crate::tweakable::Runner;
-use crate::verify::Verify;
-use crate::xmss_tree::XmssTree;
-use crate::{Compute, Error, Message, Options, random};
+use crate::error::Error;
+use crate::hash::engine::Engine;
+use crate::hash::scheduler::Scheduler;
+use crate::hash::scheduler::WithLanes;
+use crate::hash::sphincs::{Dialect, HMsgKey, MessageHashes, PrfMsgKey, SphincsHash};
+use crate::message::options::Options;
+use crate::message::options::Randomness;
+use crate::message::source::Message;
+use crate::message::twice::read_twice;
+use crate::parts::fors::Fors;
+use crate::parts::hypertree::Hypertree;
+use crate::parts::kept::Progress;
+use crate::parts::parsed::{MAX_DIGEST, Parsed};
+use crate::parts::tree::MerkleTree;
+use crate::parts::verify::Verify;
+use crate::system::compute::Compute;
+use crate::system::random;
+use crate::system::scratch::{MAX_SCRATCH, with_scratch};
+use crate::system::stack::scrub_after;
 
 /// A secret key with what its owner has chosen and kept for signing.
 #[derive(Clone, Copy)]
-pub(crate) struct Signer<'a> {
+pub(crate) struct KeyInUse<'a> {
     pub secret_key: &'a [u8],
     pub compute: Compute,
     /// The upper layers of the hypertree, which may be none.
@@ -43,8 +48,7 @@ pub struct Scheme {
     n: usize,
     dialect: Dialect,
     parameters: Parameters,
-    runner: Runner,
-    verifier_runner: Runner,
+    with_lanes: WithLanes,
     prf_msg: fn(PrfMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
     h_msg: fn(HMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
     fors: Fors,
@@ -54,8 +58,8 @@ pub struct Scheme {
 /// The FORS keys and the hypertree of numbers that break no rule.
 const fn trees(n: usize, dialect: Dialect, parameters: Parameters) -> (Fors, Hypertree) {
     let Parameters { h_prime, d, a, k, lg_w } = parameters;
-    let fors = Fors::new(n, a, k, !matches!(dialect, Dialect::Fips205));
-    (fors, Hypertree::new(XmssTree::new(n, lg_w, h_prime), d))
+    let fors = Fors::new(n, a, k).low_bits_first(!matches!(dialect, Dialect::Fips205));
+    (fors, Hypertree::new(MerkleTree::new(n, lg_w, h_prime), d))
 }
 
 impl Scheme {
@@ -68,8 +72,7 @@ impl Scheme {
             n: N,
             dialect: H::DIALECT,
             parameters,
-            runner: H::run,
-            verifier_runner: H::RUN_VERIFIER,
+            with_lanes: H::with_lanes,
             prf_msg: H::Messages::prf_msg,
             h_msg: H::Messages::h_msg,
             fors,
@@ -96,22 +99,20 @@ impl Scheme {
         upper_layers::is_tall(&self.hypertree)
     }
 
-    /// About how many hashes make a key.
-    pub const fn keygen_hashes(&self) -> u64 {
-        self.hypertree.xmss.hashes()
+    /// What making a key, signing and verifying cost, with nothing kept.
+    pub const fn hash_calls(&self) -> HashCalls {
+        self.parameters.hash_calls(self.n)
     }
 
     /// About how many hashes make a signature, with no more kept than `has_tall_trees` says.
     pub const fn signing_hashes(&self) -> u64 {
-        let trees = self.hypertree.layers as u64 - self.has_tall_trees() as u64;
-        self.fors.hashes() + trees * self.keygen_hashes()
+        let HashCalls { keygen, sign, .. } = self.hash_calls();
+        if self.has_tall_trees() { sign - keygen } else { sign }
     }
 
-    /// The same set without PRF and PRF_msg, so that a program that only verifies does not link them.
-    pub const fn verifier(&self) -> Self {
-        let mut verifier = Self { runner: self.verifier_runner, ..*self };
-        verifier.prf_msg = |_, _, _| Err(Error::Unsupported("signing with a verifier"));
-        verifier
+    /// All that the plain verifier needs, beside the construction.
+    pub const fn shape(&self) -> SphincsShape {
+        SphincsShape { parameters: self.parameters, fors: self.fors, hypertree: self.hypertree }
     }
 
     /// The bytes of a hash value.
@@ -144,27 +145,10 @@ impl Scheme {
         self.n + self.fors.bytes() + self.hypertree.bytes()
     }
 
-    /// The key pair that a message digest selects by its `idx_tree` and `idx_leaf`. FORS reads `md`
-    /// from the start of the digest itself.
-    fn split_digest(&self, digest: &[u8]) -> Site {
-        let low_bits = |bytes: &[u8], bits: usize| {
-            let all = bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte));
-            all & !u64::MAX.unbounded_shl(bits as u32)
-        };
-        let rest = &digest[self.parameters.md_bytes()..self.parameters.digest_bytes()];
-        let (idx_tree, idx_leaf) = rest.split_at(self.parameters.tree_bits().div_ceil(8));
-        Site {
-            layer: 0,
-            tree: low_bits(idx_tree, self.parameters.tree_bits()),
-            key_pair: low_bits(idx_leaf, self.parameters.h_prime) as u32,
-            kind: AddressType::WOTS_HASH,
-        }
-    }
-
     /// The engine of a secret key, or of its seed.
     pub(super) fn engine<'a>(&self, compute: Compute, seed: &'a [u8]) -> Engine<'a> {
         let n = self.n;
-        Engine::new(self.runner, compute, &seed[2 * n..3 * n], Some(&seed[..n]))
+        Engine::new(self.with_lanes, compute, &seed[2 * n..3 * n], Some(&seed[..n]))
     }
 
     /// Starts the secret key `key` with `seed`, and leaves its root to the caller.
@@ -184,9 +168,9 @@ impl Scheme {
     ) -> Result<(), Error> {
         self.copy_seed(seed, key)?;
         let (seed, root) = key.split_at_mut(self.seed_bytes());
-        let Hypertree { xmss, .. } = self.hypertree;
+        let Hypertree { tree: xmss, .. } = self.hypertree;
         self.engine(compute, seed)
-            .build(&mut |builder| xmss.node(builder, self.hypertree.top(), root));
+            .build(&mut |builder| xmss.root_on_threads(builder, self.hypertree.top(), root));
         Ok(())
     }
 
@@ -206,7 +190,7 @@ impl Scheme {
         }
         self.copy_seed(seed, key)?;
         let kept =
-            self.upper_layers(Signer { secret_key: key, compute, kept: &[] }, budget, progress)?;
+            self.upper_layers(KeyInUse { secret_key: key, compute, kept: &[] }, budget, progress)?;
         key[seed.len()..].copy_from_slice(&kept[..self.n]);
         declassify(&mut key[seed.len()..]);
         Ok(kept)
@@ -228,7 +212,7 @@ impl Scheme {
     #[cfg(feature = "alloc")]
     pub(super) fn upper_layers(
         &self,
-        signer: Signer<'_>,
+        signer: KeyInUse<'_>,
         budget: usize,
         progress: Progress<'_>,
     ) -> Result<Vec<u8>, Error> {
@@ -243,22 +227,24 @@ impl Scheme {
     /// `signature` is written only on success. `progress` hears of the leaves of FORS.
     pub(crate) fn sign_internal(
         &self,
-        signer: Signer<'_>,
+        signer: KeyInUse<'_>,
         message: &mut dyn Message,
         options: &Options<'_>,
         progress: Progress<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        let (n, Signer { secret_key, compute, kept }) = (self.n, signer);
+        let (n, KeyInUse { secret_key, compute, kept }) = (self.n, signer);
         Error::check_length("signature buffer", self.signature_bytes(), signature.len())?;
-        let message = &mut options.frame(self.has_framing(), message)?;
         let (mut r, mut digest) = ([0; 64], [0; MAX_DIGEST]);
         let (r, digest) = (&mut r[..n], &mut digest[..self.parameters.digest_bytes()]);
-        scrub_after(|| self.hash_message(signer, options.randomness, message, r, digest))?;
+        options.with_frame(self.has_framing(), message, |message| {
+            scrub_after(|| self.hash_message(signer, options.randomness, message, r, digest))
+        })?;
 
         let (sig_r, rest) = signature.split_at_mut(n);
         sig_r.copy_from_slice(r);
-        let (site, engine) = (self.split_digest(digest), self.engine(compute, secret_key));
+        let (site, engine) =
+            (self.parameters.split_digest(digest), self.engine(compute, secret_key));
         #[cfg(feature = "parallel")]
         {
             let request =
@@ -274,7 +260,7 @@ impl Scheme {
         engine.build(&mut |builder| {
             let pk_fors = &mut [0; 64][..n];
             self.fors.opened(site, digest).sign(builder.scheduler, progress, sig_fors, pk_fors);
-            self.hypertree.sign(builder, kept, site, pk_fors, sig_ht);
+            self.hypertree.sign_with_kept(builder, kept, site, pk_fors, sig_ht);
         });
         Ok(())
     }
@@ -282,7 +268,7 @@ impl Scheme {
     /// Computes R by PRF_msg, and then the message digest by H_msg.
     fn hash_message(
         &self,
-        Signer { secret_key, compute, .. }: Signer<'_>,
+        KeyInUse { secret_key, compute, .. }: KeyInUse<'_>,
         randomness: Randomness<'_>,
         message: &mut dyn Message,
         r: &mut [u8],
@@ -321,27 +307,23 @@ impl Verify for Scheme {
         options: &Options<'_>,
     ) -> Result<Parsed<'s>, Error> {
         options.check(self.has_framing())?;
-        // A program whose sets have no framing then does not link it.
-        let message: &mut dyn Message =
-            if self.has_framing() { &mut options.frame(true, message)? } else { &mut *message };
         if signature.len() != self.signature_bytes() {
             return Err(Error::InvalidSignature);
         }
         let (pk_seed, pk_root) = public_key.split_at(self.n);
         let (r, rest) = signature.split_at(self.n);
         let mut digest = [0; MAX_DIGEST];
-        (self.h_msg)(
-            HMsgKey { r, pk_seed, pk_root },
-            message,
-            &mut digest[..self.parameters.digest_bytes()],
-        )?;
-        Ok(Parsed::new(digest, self.split_digest(&digest), rest))
+        let used = &mut digest[..self.parameters.digest_bytes()];
+        options.with_frame(self.has_framing(), message, |message| {
+            (self.h_msg)(HMsgKey { r, pk_seed, pk_root }, message, used)
+        })?;
+        Ok(Parsed::new(digest, self.parameters.split_digest(&digest), rest))
     }
 
     /// `slh_verify_internal` (FIPS 205, algorithm 20), from where the digest has been split.
     fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]) {
         let (pk_seed, pk_root) = public_key.split_at(self.n);
-        Engine::new(self.runner, compute, pk_seed, None)
+        Engine::new(self.with_lanes, compute, pk_seed, None)
             .run(&mut |scheduler| self.verify_in_batches(scheduler, pk_root, signatures));
     }
 }
@@ -354,11 +336,11 @@ impl Scheme {
         pk_root: &[u8],
         signatures: &mut [Parsed<'_>],
     ) {
-        let most = if COMPACT { 1 } else { MAX_SCRATCH / self.fors.roots_bytes() };
-        for batch in signatures.chunks_mut(self.hypertree.xmss.max_batch(scheduler).min(most)) {
+        let most = MAX_SCRATCH / self.fors.roots_bytes();
+        for batch in signatures.chunks_mut(self.hypertree.tree.max_batch(scheduler).min(most)) {
             with_scratch(batch.len() * self.n, &mut |pk_fors| {
-                self.fors.pk_from_sig(scheduler, batch, pk_fors);
-                self.hypertree.verify(scheduler, batch, pk_fors, pk_root);
+                self.fors.pk_from_sigs(scheduler, batch, pk_fors);
+                self.hypertree.verify_each(scheduler, batch, pk_fors, pk_root);
             });
         }
     }

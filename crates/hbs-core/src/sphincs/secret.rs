@@ -4,10 +4,13 @@ use alloc::{vec, vec::Vec};
 
 use zeroize::Zeroizing;
 
-use super::scheme::{Scheme, Signer};
+use super::scheme::{KeyInUse, Scheme};
 use super::upper_layers;
-use crate::kept::Progress;
-use crate::{Compute, Error, Message, Options};
+use crate::error::Error;
+use crate::message::options::Options;
+use crate::message::source::Message;
+use crate::parts::kept::Progress;
+use crate::system::compute::Compute;
 
 /// `SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root` on the heap, and perhaps the upper layers of its
 /// hypertree. The key is wiped on drop.
@@ -77,7 +80,7 @@ impl Secret {
     /// Keeps just the upper layers that fit in `budget` bytes, and builds those that are missing.
     pub fn keep_upper_layers(&mut self, budget: usize) -> Result<(), Error> {
         if Self::cache_bytes(&self.scheme, budget) != self.kept.len() {
-            self.kept = self.scheme.upper_layers(self.signer(), budget, &mut |_| {})?;
+            self.kept = self.scheme.upper_layers(self.in_use(), budget, &mut |_| {})?;
         }
         Ok(())
     }
@@ -97,7 +100,7 @@ impl Secret {
         progress: Progress<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        self.scheme.sign_internal(self.signer(), message, options, progress, signature)
+        self.scheme.sign_internal(self.in_use(), message, options, progress, signature)
     }
 
     fn blank(scheme: &Scheme, compute: Compute) -> Self {
@@ -105,7 +108,7 @@ impl Secret {
         Self { scheme: *scheme, bytes, compute, kept: Vec::new() }
     }
 
-    fn signer(&self) -> Signer<'_> {
-        Signer { secret_key: &self.bytes, compute: self.compute, kept: &self.kept }
+    fn in_use(&self) -> KeyInUse<'_> {
+        KeyInUse { secret_key: &self.bytes, compute: self.compute, kept: &self.kept }
     }
 }

@@ -2,18 +2,20 @@
 
 use core::marker::PhantomData;
 
-use super::hash::SphincsHash;
-use super::parameters::Parameters;
+use super::parameters::{HashCalls, Parameters};
+use super::plain::{self, SphincsShape};
 use super::scheme::Scheme;
-use crate::info::{Identifiers, NamedSet, Names};
-use crate::set::{ParameterSet, Sealed};
-use crate::verify::Verify;
+use crate::error::Error;
+use crate::hash::sphincs::SphincsHash;
+use crate::parts::verify::{Signed, Verify, VerifyPlainly};
+use crate::typed::info::{Identifiers, NamedSet, Names};
+use crate::typed::set::{ParameterSet, Sealed};
 
 /// A parameter set, with the names of FIPS 205, table 2.
 ///
 /// | parameter | meaning | range |
 /// | --- | --- | --- |
-/// | `H` | the construction: one from [`plain`](crate::plain), [`custom`](crate::custom) or a crate of sets | |
+/// | `H` | the construction: one from [`plain`](crate::plain), [`simd`](crate::simd) or a crate of sets, or a [`SphincsHash`] of your own | |
 /// | `N` | bytes of a hash value | 16 to 64, a multiple of 8 |
 /// | `HP` | height h′ of each tree of the hypertree | 1 to 30 |
 /// | `D` | layers of the hypertree | `HP · (D − 1)` at most 64 |
@@ -60,7 +62,7 @@ pub type Size192_24<H> = Sphincs<H, 24, 21, 1, 25, 9, 3>;
 pub type Size256_24<H> = Sphincs<H, 32, 21, 1, 25, 12, 2>;
 
 /// The sizes of rounds 1 and 2, where they differ from today's.
-#[doc(hidden)]
+#[allow(missing_docs, reason = "each is named as its later form")]
 pub mod early {
     use super::Sphincs;
 
@@ -72,8 +74,20 @@ pub mod early {
 
 /// Any [`Sphincs`] type.
 pub trait SphincsSet: ParameterSet {
+    /// The numbers of the set.
+    const PARAMETERS: Parameters = Self::SCHEME.parameters();
+    /// What making a key, signing and verifying cost.
+    const HASH_CALLS: HashCalls = Self::SCHEME.hash_calls();
+
+    /// The bits of strength of a key after 2^`q` signatures, if the construction is ideal.
+    fn strength(q: u32) -> u32 {
+        Self::PARAMETERS.strength(Self::PUBLIC_KEY_BYTES / 2, q)
+    }
+
     #[doc(hidden)]
     const SCHEME: &'static Scheme;
+    #[doc(hidden)]
+    const PLAIN: VerifyPlainly<SphincsShape>;
 }
 
 macro_rules! for_every_set {
@@ -93,13 +107,19 @@ for_every_set!(Sealed {});
 for_every_set!(SphincsSet {
     const SCHEME: &'static Scheme =
         &Scheme::new::<H, N>(Parameters { h_prime: HP, d: D, a: A, k: K, lg_w: LG_W });
+    const PLAIN: VerifyPlainly<SphincsShape> = plain::verify::<H, N>;
 });
 for_every_set!(ParameterSet {
     const SEED_BYTES: usize = Self::SCHEME.seed_bytes();
     const PUBLIC_KEY_BYTES: usize = Self::SCHEME.public_key_bytes();
     const SIGNATURE_BYTES: usize = Self::SCHEME.signature_bytes();
     type Nodes<const COUNT: usize> = [[u8; N]; COUNT];
-    const VERIFIER: &'static dyn Verify = &Self::SCHEME.verifier();
+    const VERIFIER: &'static dyn Verify = Self::SCHEME;
+
+    #[inline]
+    fn verify_plainly(signed: Signed<'_>) -> Result<(), Error> {
+        Self::PLAIN(const { &Self::SCHEME.shape() }, signed)
+    }
 });
 
 impl<

@@ -10,9 +10,12 @@ use signature::{RandomizedDigestSigner, RandomizedMultipartSigner, RandomizedSig
 
 use super::key::SigningKey;
 use super::set::SphincsSet;
-use crate::message::Parts;
-use crate::prehashed::Prehashed;
-use crate::{Message, Options, Signature, random};
+use crate::message::options::Options;
+use crate::message::prehashed::Prehashed;
+use crate::message::source::Message;
+use crate::message::source::Parts;
+use crate::system::random;
+use crate::typed::signature::Signature;
 
 fn sign_with_rng<P: SphincsSet, R: TryCryptoRng + ?Sized>(
     key: &SigningKey<P>,

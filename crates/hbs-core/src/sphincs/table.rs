@@ -21,7 +21,6 @@ macro_rules! sphincs_sets {
             )]
             pub type $alias = $($size)::+<$construction>;
 
-            #[doc(hidden)]
             impl $crate::internal::Names<$alias> for $construction {
                 const INFO: $crate::internal::Info = $crate::internal::Info {
                     name: $name,
@@ -42,5 +41,10 @@ macro_rules! sphincs_sets {
                 scheme: <$alias as $crate::sphincs::SphincsSet>::SCHEME,
             },
         )*];
+
+        /// The plain verifier of each of `SETS`. Unlike those, it is compiled only where it is used.
+        #[doc(hidden)]
+        pub const PLAIN: &[$crate::internal::VerifyPlainly<$crate::internal::SphincsShape>] =
+            &[$(<$alias as $crate::sphincs::SphincsSet>::PLAIN),*];
     };
 }

@@ -7,30 +7,36 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-use crate::address::Site;
-use crate::hypertree::Hypertree;
-use crate::kept::{KeptTree, Shape, tree_bytes};
 #[cfg(feature = "alloc")]
-use crate::{Error, engine::Builder, kept::Progress, memory::zeroed};
+use crate::error::Error;
+use crate::hash::address::Site;
+#[cfg(feature = "alloc")]
+use crate::hash::engine::Builder;
+use crate::parts::hypertree::Hypertree;
+#[cfg(feature = "alloc")]
+use crate::parts::kept::Progress;
+use crate::parts::kept::{KeptTree, Shape, tree_bytes};
+#[cfg(feature = "alloc")]
+use crate::system::memory::zeroed;
 
 /// Of a tree that is higher than this, a key keeps so many levels below the root on any budget.
 /// They take 128 KiB with 16-byte nodes, and leave a 4,096th of the tree to be rebuilt.
 const ALWAYS_KEPT: u32 = 12;
 
 pub(super) const fn is_tall(hypertree: &Hypertree) -> bool {
-    hypertree.xmss.height > ALWAYS_KEPT
+    hypertree.tree.height > ALWAYS_KEPT
 }
 
 /// What is kept of the tree of `site`, among `kept` bytes in all.
 fn shape(hypertree: &Hypertree, site: Site, kept: usize) -> Shape {
-    let xmss = hypertree.xmss;
+    let xmss = hypertree.tree;
     let is_whole = kept as u64 >= one_tree(hypertree);
     let floor = if is_whole { 0 } else { xmss.height.saturating_sub(ALWAYS_KEPT) };
     Shape { n: xmss.n, tree: xmss.at(site), floor }
 }
 
 fn one_tree(hypertree: &Hypertree) -> u64 {
-    tree_bytes(hypertree.xmss.n, hypertree.xmss.height)
+    tree_bytes(hypertree.tree.n, hypertree.tree.height)
 }
 
 /// The tree of `site`, if `kept` has it.
@@ -43,7 +49,7 @@ pub(super) fn tree<'k>(
         return None;
     }
     // The layers above have as many trees as a geometric series sums to.
-    let above = (hypertree.trees_in(site.layer) - 1) / ((1 << hypertree.xmss.height) - 1);
+    let above = (hypertree.trees_in(site.layer) - 1) / ((1 << hypertree.tree.height) - 1);
     let rank = usize::try_from(above + u128::from(site.tree)).ok()?;
     let shape = shape(hypertree, site, kept.len());
     let nodes = kept.chunks_exact(shape.bytes().try_into().ok()?).nth(rank)?;
@@ -61,7 +67,7 @@ pub(super) fn bytes_within(hypertree: &Hypertree, budget: usize) -> usize {
         }
         total = with_layer;
     }
-    let least = if is_tall(hypertree) { tree_bytes(hypertree.xmss.n, ALWAYS_KEPT) } else { 0 };
+    let least = if is_tall(hypertree) { tree_bytes(hypertree.tree.n, ALWAYS_KEPT) } else { 0 };
     total.max(least.into()) as usize
 }
 

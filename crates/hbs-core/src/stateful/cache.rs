@@ -6,10 +6,10 @@ use hbs_lanes::declassify;
 
 use super::scheme::Stateful;
 use super::trees::Trees;
-use crate::Error;
-use crate::address::{AddressType, Site};
-use crate::kept::{Header, OwnedTree, Progress};
-use crate::memory::make_room;
+use crate::error::Error;
+use crate::hash::address::{AddressType, Site};
+use crate::parts::kept::{Header, OwnedTree, Progress};
+use crate::system::memory::make_room;
 
 /// The signature of a root by the layer above it, which serves until the lower tree is spent.
 #[derive(Clone)]

@@ -5,12 +5,17 @@ use core::{fmt, marker::PhantomData};
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
+use super::set::StatefulSet;
 use super::settings::Settings;
 use super::signer::{Secret, Signer};
-use crate::message::Parts;
-use crate::set::StatefulSet;
-use crate::state::Store;
-use crate::{Error, Message, Options, Signature, VerifyingKey, random};
+use super::store::Store;
+use crate::error::Error;
+use crate::message::options::Options;
+use crate::message::source::Message;
+use crate::message::source::Parts;
+use crate::system::random;
+use crate::typed::signature::Signature;
+use crate::typed::verifying_key::VerifyingKey;
 
 /// The seeds of a key of the set `P`, without their state. It cannot sign until
 /// [`into_signer`](Self::into_signer) gives it a store.
@@ -140,5 +145,16 @@ impl<P: StatefulSet> fmt::Debug for SecretKey<P> {
 impl<P: StatefulSet, S: Store> fmt::Debug for SigningKey<P, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SigningKey").field("public", &self.verifying_key()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(feature = "pkcs8")]
+impl<P: StatefulSet + crate::typed::info::NamedSet, S> pkcs8::spki::DynSignatureAlgorithmIdentifier
+    for SigningKey<P, S>
+{
+    fn signature_algorithm_identifier(
+        &self,
+    ) -> pkcs8::spki::Result<pkcs8::spki::AlgorithmIdentifierOwned> {
+        crate::typed::pkcs8::written_owned::<P>()
     }
 }

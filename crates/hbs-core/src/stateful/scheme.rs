@@ -4,10 +4,12 @@ use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::address::Site;
-use crate::engine::Builder;
-use crate::xmss_tree::XmssTree;
-use crate::{Compute, Error, Message};
+use crate::error::Error;
+use crate::hash::address::Site;
+use crate::hash::engine::Builder;
+use crate::message::source::Message;
+use crate::parts::tree::MerkleTree;
+use crate::system::compute::Compute;
 
 /// Where one layer lies in a signature.
 pub struct Part {
@@ -28,7 +30,7 @@ pub trait Stateful: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn layers(&self) -> usize;
 
     /// The shape of the trees of `layer`.
-    fn tree(&self, layer: u8) -> XmssTree;
+    fn tree(&self, layer: u8) -> MerkleTree;
 
     /// The size of a seed.
     fn seed_bytes(&self) -> usize;

@@ -1,6 +1,6 @@
 //! The choices of a signer.
 
-use crate::Compute;
+use crate::system::compute::Compute;
 
 /// How a signer trades memory, time and waste. No setting changes a byte of any signature.
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +49,11 @@ impl Settings {
     }
 
     /// The choice of `compute`.
-    #[doc(hidden)]
     pub const fn chosen_compute(&self) -> Compute {
         self.compute
     }
 
     /// The choice of `reserve_blocks`.
-    #[doc(hidden)]
     pub const fn chosen_block(&self) -> u64 {
         self.block
     }

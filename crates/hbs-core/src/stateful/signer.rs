@@ -6,14 +6,17 @@ use hbs_lanes::declassify;
 use zeroize::Zeroizing;
 
 use super::cache::Cache;
+use super::counter::{Counter, Index, Lock};
 use super::scheme::Stateful;
 use super::settings::Settings;
+use super::store::Store;
 use super::trees::Trees;
-use crate::address::Site;
-use crate::kept::Progress;
-use crate::state::Store;
-use crate::state::counter::{Counter, Index, Lock};
-use crate::{Compute, Error, Message, Options};
+use crate::error::Error;
+use crate::hash::address::Site;
+use crate::message::options::Options;
+use crate::message::source::Message;
+use crate::parts::kept::Progress;
+use crate::system::compute::Compute;
 
 /// The unchanging part of a key: its seed, and then the root of its top tree.
 struct Seeds {

@@ -1,9 +1,9 @@
 //! The trees and one-time keys of one secret key.
 
 use super::scheme::Stateful;
-use crate::Compute;
-use crate::address::Site;
-use crate::engine::Builder;
+use crate::hash::address::Site;
+use crate::hash::engine::Builder;
+use crate::system::compute::Compute;
 
 /// A secret key, and the share of the machine that it may use.
 #[derive(Clone, Copy)]

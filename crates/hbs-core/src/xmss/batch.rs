@@ -5,11 +5,11 @@
 
 use alloc::vec::Vec;
 
-use crate::hypertree::Hypertree;
-use crate::parsed::{Parsed, with_digests};
-use crate::scheduler::Scheduler;
+use crate::hash::scheduler::Scheduler;
+use crate::parts::hypertree::Hypertree;
+use crate::parts::parsed::{Parsed, with_digests};
 
-/// Gives each signature the verdict of `Hypertree::verify`, with `width` of them side by side.
+/// Gives each signature the verdict of `Hypertree::verify_each`, with `width` of them side by side.
 pub(super) fn verify(
     hypertree: &Hypertree,
     scheduler: &mut Scheduler<'_>,
@@ -17,7 +17,7 @@ pub(super) fn verify(
     signatures: &mut [Parsed<'_>],
     root: &[u8],
 ) {
-    let n = hypertree.xmss.n;
+    let n = hypertree.tree.n;
     // In the order of their trees, those that can share anything are neighbours.
     let mut order: Vec<usize> = (0..signatures.len()).collect();
     order.sort_by_key(|&i| signatures[i].site.tree);

@@ -5,17 +5,17 @@
 
 #[cfg(feature = "alloc")]
 mod batch;
-pub(crate) mod hash;
+pub(crate) mod plain;
 pub(crate) mod scheme;
 mod set;
 #[cfg(feature = "alloc")]
 mod signing;
 mod table;
 
+pub use crate::hash::xmss::XmssHash;
 pub use set::{Xmss, XmssMt, XmssSet};
 
 #[cfg(feature = "alloc")]
-pub use crate::stateful::{
-    key::{SecretKey, SigningKey},
-    settings::Settings,
-};
+pub use crate::stateful::key::{SecretKey, SigningKey};
+#[cfg(feature = "alloc")]
+pub use crate::stateful::settings::Settings;

@@ -1,17 +1,21 @@
 //! XMSS on plain bytes, compiled once for all sets: its sizes, its message hash, and verification.
 
-use super::hash::{XmssFunctions, XmssHash};
-use crate::engine::Engine;
-use crate::hypertree::Hypertree;
-use crate::one_lane::value;
-use crate::parsed::{MAX_DIGEST, Parsed, with_digests};
-use crate::tweakable::Runner;
-use crate::verify::{OneTime, Verify};
-use crate::xmss_tree::XmssTree;
-use crate::{Compute, Error, Message, Options};
+use super::plain::XmssShape;
+use crate::error::Error;
+use crate::hash::engine::Engine;
+use crate::hash::one_lane::value;
+use crate::hash::scheduler::WithLanes;
+use crate::hash::xmss::{XmssFunctions, XmssHash};
+use crate::message::options::Options;
+use crate::message::source::Message;
+use crate::parts::hypertree::Hypertree;
+use crate::parts::parsed::{MAX_DIGEST, Parsed, with_digests};
+use crate::parts::tree::MerkleTree;
+use crate::parts::verify::{OneTime, Verify};
+use crate::system::compute::Compute;
 
 /// The numbers of a set, apart from n.
-pub(super) struct Parameters {
+pub(super) struct Numbers {
     /// The height of all the layers together.
     pub height: usize,
     pub layers: usize,
@@ -33,7 +37,7 @@ pub(super) struct HMsgKey<'a> {
 pub struct Scheme {
     pub(super) hypertree: Hypertree,
     pub(super) index_bytes: usize,
-    pub(super) runner: Runner,
+    pub(super) with_lanes: WithLanes,
     oid: u32,
     pub(super) h_msg: fn(HMsgKey<'_>, &mut dyn Message, &mut [u8]) -> Result<(), Error>,
     /// Writes r = PRF(SK_PRF, toByte(index, 32)).
@@ -42,13 +46,13 @@ pub struct Scheme {
 }
 
 impl Scheme {
-    pub(super) const fn new<H: XmssHash<N>, const N: usize>(parameters: Parameters) -> Self {
-        let Parameters { height, layers, index_bytes, oid } = parameters;
+    pub(super) const fn new<H: XmssHash<N>, const N: usize>(parameters: Numbers) -> Self {
+        let Numbers { height, layers, index_bytes, oid } = parameters;
         assert!(height <= 63 && height.is_multiple_of(layers), "D divides a HEIGHT of at most 63");
         Self {
-            hypertree: Hypertree::new(XmssTree::new(N, 4, height / layers), layers),
+            hypertree: Hypertree::new(MerkleTree::new(N, 4, height / layers), layers),
             index_bytes,
-            runner: H::run,
+            with_lanes: H::with_lanes,
             oid,
             h_msg: |HMsgKey { r, root, index }, message, digest| {
                 digest.copy_from_slice(&H::Functions::h_msg(
@@ -70,7 +74,12 @@ impl Scheme {
 
     /// The bytes of a hash value.
     pub const fn n(&self) -> usize {
-        self.hypertree.xmss.n
+        self.hypertree.tree.n
+    }
+
+    /// All that the plain verifier needs, beside the construction.
+    pub const fn shape(&self) -> XmssShape {
+        XmssShape { hypertree: self.hypertree, index_bytes: self.index_bytes }
     }
 
     /// The number of layers.
@@ -85,7 +94,7 @@ impl Scheme {
 
     /// How many signatures a key makes.
     pub const fn capacity(&self) -> u64 {
-        1 << (self.hypertree.xmss.height as usize * self.layers())
+        1 << (self.hypertree.tree.height as usize * self.layers())
     }
 
     /// The size of a seed, `SK_SEED ‖ SK_PRF ‖ PUB_SEED`.
@@ -106,7 +115,7 @@ impl Scheme {
     /// Shows `visit` each one-time key that a signature uses, as its place in the key, with what it
     /// wrote. The signature has the right length.
     pub fn one_time_signatures(&self, public_key: &[u8], signature: &[u8], visit: OneTime<'_>) {
-        let (xmss, mut index) = (self.hypertree.xmss, self.index_of(signature));
+        let (xmss, mut index) = (self.hypertree.tree, self.index_of(signature));
         for (layer, part) in (0..).zip(signature[self.index_bytes + xmss.n..].chunks(xmss.bytes()))
         {
             visit(&[public_key, &[layer], &index.to_be_bytes()], &part[..xmss.wots.bytes()]);
@@ -140,7 +149,7 @@ impl Verify for Scheme {
         let (r, rest) = rest.split_at(n);
         let mut digest = [0; MAX_DIGEST];
         (self.h_msg)(HMsgKey { r, root: &public_key[..n], index }, message, &mut digest[..n])?;
-        Ok(Parsed::new(digest, self.hypertree.xmss.key_pair(0, index), rest))
+        Ok(Parsed::new(digest, self.hypertree.tree.key_pair(0, index), rest))
     }
 
     /// `XMSS_verify` and `XMSSMT_verify` (RFC 8391, algorithms 14 and 17), from where the message
@@ -148,16 +157,16 @@ impl Verify for Scheme {
     fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]) {
         let n = self.n();
         let (root, seed) = public_key.split_at(n);
-        Engine::new(self.runner, compute, seed, None).run(&mut |scheduler| {
+        Engine::new(self.with_lanes, compute, seed, None).run(&mut |scheduler| {
             // A power of two lets the levels of the L-trees fill whole registers.
-            let width = 1 << self.hypertree.xmss.max_batch(scheduler).ilog2();
+            let width = 1 << self.hypertree.tree.max_batch(scheduler).ilog2();
             #[cfg(feature = "alloc")]
             if signatures.len() > 1 && self.layers() > 1 {
                 return super::batch::verify(&self.hypertree, scheduler, width, signatures, root);
             }
             for batch in signatures.chunks_mut(width) {
                 with_digests(n, batch, &mut |batch, values| {
-                    self.hypertree.verify(scheduler, batch, values, root);
+                    self.hypertree.verify_each(scheduler, batch, values, root);
                 });
             }
         });

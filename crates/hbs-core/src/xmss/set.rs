@@ -2,12 +2,15 @@
 
 use core::marker::PhantomData;
 
-use super::hash::XmssHash;
-use super::scheme::{Parameters, Scheme};
-use crate::info::{Identifiers, NamedSet, Names};
-use crate::set::{ParameterSet, Sealed, StatefulSet};
-use crate::verify::Verify;
-use crate::{Error, VerifyingKey};
+use super::plain::{self, XmssShape};
+use super::scheme::{Numbers, Scheme};
+use crate::error::Error;
+use crate::hash::xmss::XmssHash;
+use crate::parts::verify::{Signed, Verify, VerifyPlainly};
+use crate::stateful::set::StatefulSet;
+use crate::typed::info::{Identifiers, NamedSet, Names};
+use crate::typed::set::{ParameterSet, Sealed};
+use crate::typed::verifying_key::VerifyingKey;
 
 /// One tree of `HEIGHT` (1 to 30) over the construction `H`, with values of `N` bytes.
 ///
@@ -28,24 +31,28 @@ pub trait XmssSet: ParameterSet + StatefulSet {
 
     #[doc(hidden)]
     const SCHEME: &'static Scheme;
+    #[doc(hidden)]
+    const PLAIN: VerifyPlainly<XmssShape>;
 }
 
 impl<H: XmssHash<N>, const N: usize, const HEIGHT: usize, const OID: u32> XmssSet
     for Xmss<H, N, HEIGHT, OID>
 {
     const SCHEME: &'static Scheme =
-        &Scheme::new::<H, N>(Parameters { height: HEIGHT, layers: 1, index_bytes: 4, oid: OID });
+        &Scheme::new::<H, N>(Numbers { height: HEIGHT, layers: 1, index_bytes: 4, oid: OID });
+    const PLAIN: VerifyPlainly<XmssShape> = plain::verify::<H, N>;
 }
 
 impl<H: XmssHash<N>, const N: usize, const HEIGHT: usize, const D: usize, const OID: u32> XmssSet
     for XmssMt<H, N, HEIGHT, D, OID>
 {
-    const SCHEME: &'static Scheme = &Scheme::new::<H, N>(Parameters {
+    const SCHEME: &'static Scheme = &Scheme::new::<H, N>(Numbers {
         height: HEIGHT,
         layers: D,
         index_bytes: HEIGHT.div_ceil(8),
         oid: OID,
     });
+    const PLAIN: VerifyPlainly<XmssShape> = plain::verify::<H, N>;
 }
 
 /// Implements the traits in which one tree and several do not differ.
@@ -60,6 +67,11 @@ macro_rules! common_impls {
             type Nodes<const K: usize> = [[u8; N]; K];
             const VERIFIER: &'static dyn Verify = Self::SCHEME;
             const KEY_PREFIX: &'static [u8] = &OID.to_be_bytes();
+
+            #[inline]
+            fn verify_plainly(signed: Signed<'_>) -> Result<(), Error> {
+                Self::PLAIN(const { &Self::SCHEME.shape() }, signed)
+            }
         }
 
         impl<H: XmssHash<N>, $(const $name: $type),*> StatefulSet for $set {

@@ -5,11 +5,14 @@ use alloc::{boxed::Box, vec::Vec};
 use hbs_lanes::declassify;
 
 use super::scheme::{HMsgKey, Scheme};
-use crate::address::Site;
-use crate::engine::{Builder, Engine, scrub_after};
+use crate::error::Error;
+use crate::hash::address::Site;
+use crate::hash::engine::{Builder, Engine};
+use crate::message::source::Message;
+use crate::parts::tree::MerkleTree;
 use crate::stateful::scheme::{Part, Stateful};
-use crate::xmss_tree::XmssTree;
-use crate::{Compute, Error, Message};
+use crate::system::compute::Compute;
+use crate::system::stack::scrub_after;
 
 struct SecretKey<'a> {
     sk_seed: &'a [u8],
@@ -33,8 +36,8 @@ impl Stateful for Scheme {
         self.hypertree.layers
     }
 
-    fn tree(&self, _: u8) -> XmssTree {
-        self.hypertree.xmss
+    fn tree(&self, _: u8) -> MerkleTree {
+        self.hypertree.tree
     }
 
     fn seed_bytes(&self) -> usize {
@@ -51,7 +54,7 @@ impl Stateful for Scheme {
 
     /// The index and r come first, and then the layers from the bottom up.
     fn part(&self, layer: u8) -> Part {
-        let xmss = self.hypertree.xmss;
+        let xmss = self.hypertree.tree;
         let start = self.index_bytes + xmss.n + usize::from(layer) * xmss.bytes();
         let (middle, end) = (start + xmss.wots.bytes(), start + xmss.bytes());
         Part { whole: start..end, one_time: start..middle, path: middle..end }
@@ -70,7 +73,7 @@ impl Stateful for Scheme {
         job: &mut dyn FnMut(&mut Builder<'_, '_>),
     ) {
         let SecretKey { sk_seed, pub_seed, .. } = split(secret_key);
-        Engine::new(self.runner, compute, pub_seed, Some(sk_seed)).build(job);
+        Engine::new(self.with_lanes, compute, pub_seed, Some(sk_seed)).build(job);
     }
 
     fn hash_message(

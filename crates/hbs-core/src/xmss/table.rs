@@ -57,6 +57,11 @@ macro_rules! xmss_sets {
         #[doc(hidden)]
         pub static SETS: &[&[$crate::internal::Named<&$crate::internal::XmssScheme>]] =
             &[$($module::SETS),*];
+
+        /// The plain verifier of each module. Unlike `SETS`, it is compiled only where it is used.
+        #[doc(hidden)]
+        pub const PLAIN: &[$crate::internal::VerifyPlainly<$crate::internal::XmssShape>] =
+            &[$(<$module::H10 as $crate::xmss::XmssSet>::PLAIN),*];
     };
 }
 
@@ -73,7 +78,6 @@ macro_rules! xmss_shapes {
             #[doc = concat!("`", $family, $kind, "-", $hash, "_", $shape, "_", $size, "`.")]
             pub type $alias = $set;
 
-            #[doc(hidden)]
             impl $crate::internal::Names<$alias> for $construction {
                 const INFO: $crate::internal::Info = $crate::internal::Info {
                     name: concat!($family, $kind, "-", $hash, "_", $shape, "_", $size),

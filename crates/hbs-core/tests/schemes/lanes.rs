@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
-use hbs_core::internal::{
-    Compression, Engine, Job, Key, KeyedHash, NodeHash, Opening, Position, Rfc8391, Scheduler,
-    Site, TweakableHash, ValueHash, XmssHash,
-};
+use hbs_core::hazmat::{Job, Opening, Position, Scheduler, Seeds, Site};
+use hbs_core::internal::{Compressor, Engine, KeyedHash, NodeHash, Rfc8391, ValueHash};
 use hbs_core::xmss::Xmss;
+use hbs_core::xmss::XmssHash;
+use hbs_core::{Address, TweakableHash};
 use hbs_core::{Compute, Cpu, Error, Message, Options, ParameterSet, VerifyingKey};
 
 thread_local! {
@@ -46,13 +46,22 @@ impl NodeHash for Counting {
         JOINS.set(if self.0 > 1 { (wide + 1, serial) } else { (wide, serial + 1) });
     }
     fn store(&self, _: &mut [u8]) {}
-    fn compression(&mut self) -> Compression<'_> {
-        Compression::L_TREE
+    fn compressor(&mut self) -> Option<&mut dyn Compressor> {
+        None
     }
 }
 
 impl TweakableHash<32> for Counting {
-    fn run(key: &Key<'_>, job: Job<'_>) {
+    fn new(_: &[u8; 32]) -> Self {
+        unreachable!("only the lanes are counted")
+    }
+    fn prf(&self, _: Address, _: &[u8; 32]) -> [u8; 32] {
+        unreachable!()
+    }
+    fn t(&self, _: Address, _: usize, _: impl FnMut(usize, &mut [u8; 32])) -> [u8; 32] {
+        unreachable!()
+    }
+    fn with_lanes(key: &Seeds<'_>, job: Job<'_>) {
         CPU.set(Some(key.cpu));
         job(&mut Scheduler::new(32, &mut Self(16), &mut Self(16), Some(&mut Self(1))));
     }
@@ -96,7 +105,8 @@ fn a_batch_has_nothing_serial() {
 #[test]
 fn paths_in_one_tree_share_their_site() {
     let opening = |i| Opening { site: Site::default(), index: i as u32, path: &[0; 3 * 32] };
-    let engine = Engine::new(<Counting as TweakableHash<32>>::run, Compute::new(), &[], None);
+    let engine =
+        Engine::new(<Counting as TweakableHash<32>>::with_lanes, Compute::new(), &[], None);
     engine.run(&mut |scheduler| scheduler.climb(&opening, &mut [0; 17 * 32]));
     assert_eq!((JOINS.take(), SITES.take()), ((3, 3), 2));
 }

@@ -1,5 +1,6 @@
 //! The schemes, over the constructions of the standards. They are one program, to link once.
 
+mod floors;
 mod lanes;
 mod stateless;
 mod stateless_cache;

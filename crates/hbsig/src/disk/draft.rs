@@ -1,10 +1,8 @@
 //! Files that appear whole or not at all.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use tempfile::TempPath;
 use zeroize::Zeroizing;
@@ -14,7 +12,6 @@ use super::names::{DRAFT, check_file_name, folder, taken};
 use super::system::{cannot_sync, is_at, link, open_nameless, private, sync_folder};
 use super::unfinished::Unfinished;
 use crate::error::{About, Error};
-use crate::workers::lock;
 
 /// What a new file is, which settles who may read it and how surely it is stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,7 +80,7 @@ impl Draft {
     }
 
     /// Stores what has been written. A full disk may show only now.
-    pub(crate) fn sync(&self) -> Result<(), Error> {
+    pub fn sync(&self) -> Result<(), Error> {
         self.synced(step(|| self.file.sync_all()))
     }
 
@@ -92,11 +89,6 @@ impl Draft {
         // Linux takes this advice as the cue to write out the pages.
         #[cfg(target_os = "linux")]
         let _ = rustix::fs::fadvise(&self.file, 0, None, rustix::fs::Advice::DontNeed);
-    }
-
-    /// Stores the file, which then only lacks its name.
-    pub fn store(self) -> Result<Stored, Error> {
-        self.sync().map(|()| Stored(self))
     }
 
     /// Gives the file its name, in the place of any other. A link there is replaced, not followed.
@@ -127,7 +119,9 @@ impl Draft {
         Ok(step(|| self.file.set_len(contents.len() as u64))?)
     }
 
-    fn rename(&self) -> Result<(), Error> {
+    /// `replace` for a file that has been synced, without the sync of its folder. Until
+    /// [`sync_names`], a power cut leaves the old file or the new, whole.
+    pub fn rename(&self) -> Result<(), Error> {
         let rename =
             |name: &Unfinished| step(|| std::fs::rename(name.path(), &self.path)).about(&self.path);
         match &self.temporary {
@@ -212,25 +206,7 @@ impl Role {
     }
 }
 
-/// A draft that is whole on the disk.
-pub struct Stored(Draft);
-
-/// The folders in which outputs have been given their names. One sync of a folder serves them all,
-/// and until then a power cut leaves of each either the old file or the new, whole.
-#[derive(Default)]
-pub struct Renamed(Mutex<BTreeSet<PathBuf>>);
-
-impl Renamed {
-    /// `Draft::replace`, but for the sync of the folder.
-    pub fn replace(&self, Stored(draft): Stored) -> Result<(), Error> {
-        draft.rename()?;
-        lock(&self.0).insert(folder(&draft.path).into());
-        Ok(())
-    }
-
-    /// Makes the names so far durable.
-    pub fn sync(&self) -> Result<(), Error> {
-        let folders = std::mem::take(&mut *lock(&self.0));
-        folders.iter().try_for_each(|path| Role::Output.judge_sync(sync_folder(path)).about(path))
-    }
+/// Makes the names of the outputs in a folder durable, where that is possible.
+pub fn sync_names(folder: &Path) -> Result<(), Error> {
+    Role::Output.judge_sync(sync_folder(folder)).about(folder)
 }

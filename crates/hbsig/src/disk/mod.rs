@@ -6,7 +6,7 @@ mod names;
 mod system;
 mod unfinished;
 
-pub use draft::{Draft, Renamed, Role, Stored};
+pub use draft::{Draft, Role, sync_names};
 pub(crate) use faults::step;
 pub(crate) use names::is_draft;
 pub use names::{check_free, folder, with_suffix};

@@ -1,16 +1,14 @@
 //! The files that must go if their work fails, or if the program is interrupted.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Mutex, RwLock};
 use std::time::Duration;
+
+use hbs_core::internal::locked;
 
 static FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// Held for reading while indices are on their way from one store to another.
 static MOVING: RwLock<()> = RwLock::new(());
-
-fn files() -> MutexGuard<'static, Vec<PathBuf>> {
-    FILES.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A file that is removed when this is dropped, unless it is kept.
 #[derive(Debug)]
@@ -22,7 +20,7 @@ impl Unfinished {
     pub(crate) fn make<T, E>(
         make: impl FnOnce() -> Result<(T, PathBuf), E>,
     ) -> Result<(T, Self), E> {
-        let mut files = files();
+        let mut files = locked(&FILES);
         let (made, path) = make()?;
         files.push(path.clone());
         Ok((made, Self(Some(path))))
@@ -30,7 +28,7 @@ impl Unfinished {
 
     /// Takes on a file that is about to be written under a name which is known to be free.
     pub(crate) fn expect(path: PathBuf) -> Self {
-        files().push(path.clone());
+        locked(&FILES).push(path.clone());
         Self(Some(path))
     }
 
@@ -45,7 +43,7 @@ impl Unfinished {
 
     /// Lets these files stay. No interrupt falls between two of them.
     pub(crate) fn keep_all(all: impl IntoIterator<Item = Self>) {
-        let mut files = files();
+        let mut files = locked(&FILES);
         all.into_iter().for_each(|mut file| drop(file.leave(&mut files)));
     }
 
@@ -58,7 +56,7 @@ impl Unfinished {
 impl Drop for Unfinished {
     fn drop(&mut self) {
         if self.0.is_some()
-            && let Some(path) = self.leave(&mut files())
+            && let Some(path) = self.leave(&mut locked(&FILES))
         {
             _ = std::fs::remove_file(path);
         }
@@ -77,7 +75,7 @@ pub fn abandon(end: impl FnOnce()) {
     let _moving = (0..500).find_map(|_| {
         MOVING.try_write().inspect_err(|_| std::thread::sleep(Duration::from_millis(10))).ok()
     });
-    let files = files();
+    let files = locked(&FILES);
     files.iter().for_each(|path| drop(std::fs::remove_file(path)));
     end();
 }

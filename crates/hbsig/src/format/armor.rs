@@ -7,9 +7,9 @@ use zeroize::Zeroizing;
 
 use super::kind::{CHAIN_HEADER, Kind, TABLE_MAGIC};
 use super::{foreign, outline};
-use crate::description::Catalogue;
 use crate::error::Error;
 use crate::record::is_state;
+use crate::set::Set;
 
 /// Room for a certificate of the largest set with a dump of its text.
 pub(crate) const MAX_FILE: usize = 1 << 20;
@@ -75,7 +75,7 @@ pub(crate) fn is_bundle(contents: &[u8]) -> bool {
 }
 
 /// The keys and certificates in a file. There is at least one.
-pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, Error> {
+pub(super) fn documents(contents: &[u8]) -> Result<Vec<Document>, Error> {
     let has_pem = contents.windows(BEGIN.len()).any(|part| part == BEGIN.as_bytes());
     let starts_as_der =
         outline::split_value(contents).is_ok_and(|(der, _)| outline::kind(der).is_some());
@@ -88,7 +88,7 @@ pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, 
     if contents.len() > MAX_FILE {
         return Err(Error::format("this is not a key: a key file has at most 1 MiB"));
     }
-    if S::of_key(contents).is_some() {
+    if Set::of_key(contents).is_some() {
         return Ok(vec![Document { kind: Kind::RawPublic, bytes: contents.to_vec().into() }]);
     }
     if let Some((tool, _)) = foreign::read_raw(contents, None) {
@@ -111,7 +111,7 @@ pub(super) fn documents<S: Catalogue>(contents: &[u8]) -> Result<Vec<Document>, 
     match other {
         _ if !documents.is_empty() => check_bundle(&text).map(|()| documents),
         Some(label) => Err(Error::Format(explain_label(label))),
-        None => Err(Error::Format(outline::explain::<S>(contents, &text))),
+        None => Err(Error::Format(outline::explain(contents, &text))),
     }
 }
 

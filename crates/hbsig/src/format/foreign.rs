@@ -259,7 +259,7 @@ struct Tree<'a> {
 impl Tree<'_> {
     /// Whether `lower` has the identifier that we would derive under the last leaf that signed.
     fn derives(&self, lower: &Self) -> bool {
-        use hbs_core::internal::constructions::messages::{hash, xof};
+        use hbs_core::internal::hash::messages::{hash, xof};
         let function = if self.level.hash < 2 { hash::<Sha256> } else { xof::<shake::Shake256> };
         let (leaf, mut id) = (self.leaves.start.wrapping_sub(1).to_be_bytes(), [0; ID_BYTES]);
         function(&[self.id, &leaf, &[0xff; 3]], &mut { self.seed }, &mut id).is_ok()

@@ -8,18 +8,29 @@ pub(crate) const CHAIN_HEADER: &[u8] = b"HBSIG CHAIN\0\x01";
 
 /// A kind of document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Kind {
+    /// A SubjectPublicKeyInfo.
     Public,
+    /// An X.509 certificate.
     Certificate,
+    /// A secret key in PKCS #8.
     Secret,
+    /// The same under a passphrase.
     Encrypted,
+    /// A public key that no standard has a form for.
     OwnPublic,
+    /// Such a secret key.
     OwnSecret,
+    /// The same under a passphrase.
     OwnEncrypted,
+    /// The public key of HBSS, where that is a table.
     Table,
+    /// `X.chain`.
     Chain,
+    /// `X.key.state`.
     State,
+    /// `X.key.cache`.
     Cache,
     /// A public key that tells its set, with nothing around it.
     RawPublic,

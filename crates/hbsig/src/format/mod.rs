@@ -1,6 +1,6 @@
 //! Key files: which kind a file is, and which reader or writer serves it.
 //!
-//! This floor knows bytes and the descriptions of sets, and no type of key.
+//! This floor knows bytes and sets, and no type of key.
 
 mod armor;
 mod certificate;
@@ -24,11 +24,12 @@ pub use self::certificate::Certificate;
 pub(crate) use self::kind::CHAIN_HEADER;
 pub use self::kind::Kind;
 pub use self::opened::Opened;
+pub use self::outline::encoded_bytes;
 pub(crate) use self::own::{split_table, table_header};
 pub(crate) use self::pkix::{foreign_state, standard_oid};
 pub(crate) use self::record::{PublicRecord, SecretRecord, Share};
-use crate::description::{BARE_KEY_PREFIX, Catalogue, Description};
 use crate::error::Error;
+use crate::set::{BARE_KEY_PREFIX, Set};
 
 /// The forms in which a public key can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,15 +49,15 @@ pub enum Encoding {
 }
 
 /// What `contents` are, if they are a key, a certificate or one of a key's files.
-pub(crate) fn identify<S: Catalogue>(contents: &[u8]) -> Option<Kind> {
-    documents::<S>(contents).ok()?.first().map(|document| document.kind)
+pub fn identify(contents: &[u8]) -> Option<Kind> {
+    documents(contents).ok()?.first().map(|document| document.kind)
 }
 
 /// The documents of the wanted kind, or an error that says what there is instead.
 ///
 /// By convention a bundle starts with the signer's certificate. Bare keys have no such order.
-fn find<S: Catalogue>(contents: &[u8], secret: bool) -> Result<Vec<Document>, Error> {
-    let mut documents = documents::<S>(contents)?;
+fn find(contents: &[u8], secret: bool) -> Result<Vec<Document>, Error> {
+    let mut documents = documents(contents)?;
     let (found, wanted) = (documents[0].kind, if secret { "secret key" } else { "public key" });
     documents.retain(|found| if secret { found.kind.is_secret() } else { found.kind.is_public() });
     let mut keys = documents.iter().filter(|document| document.kind != Kind::Certificate);
@@ -69,15 +70,15 @@ fn find<S: Catalogue>(contents: &[u8], secret: bool) -> Result<Vec<Document>, Er
     Ok(documents)
 }
 
-pub(crate) fn decode_public<S: Catalogue>(contents: &[u8]) -> Result<PublicRecord<S>, Error> {
+pub(crate) fn decode_public(contents: &[u8]) -> Result<PublicRecord, Error> {
     if let Some((set, table)) = split_table(contents)? {
         return Ok(PublicRecord::new(set, table));
     }
-    let documents = find::<S>(contents, false)?;
+    let documents = find(contents, false)?;
     let decode = |Document { kind, bytes }: &Document| match kind {
         Kind::OwnPublic => own::decode_public(bytes),
         Kind::RawPublic => pkix::decode_hss(bytes),
-        _ => pkix::decode_public::<S>(bytes),
+        _ => pkix::decode_public(bytes),
     };
     let (certificates, bare): (Vec<_>, Vec<_>) =
         documents.iter().partition(|found| found.kind == Kind::Certificate);
@@ -106,11 +107,8 @@ pub(crate) fn decode_public<S: Catalogue>(contents: &[u8]) -> Result<PublicRecor
 }
 
 /// The one secret key of a file, decrypted.
-fn plain_secret<S: Catalogue>(
-    contents: &[u8],
-    passphrase: Option<&[u8]>,
-) -> Result<Document, Error> {
-    let Document { kind, bytes } = find::<S>(contents, true)?.swap_remove(0);
+fn plain_secret(contents: &[u8], passphrase: Option<&[u8]>) -> Result<Document, Error> {
+    let Document { kind, bytes } = find(contents, true)?.swap_remove(0);
     // One wrong passphrase in 256 leaves valid padding, and shows only in what comes out.
     let decrypt = |kind, is_plausible: fn(&[u8]) -> bool| {
         let bytes = encryption::decrypt(&bytes, passphrase)?;
@@ -127,11 +125,11 @@ fn plain_secret<S: Catalogue>(
     }
 }
 
-pub(crate) fn decode_secret<S: Catalogue>(
+pub(crate) fn decode_secret(
     contents: &[u8],
     passphrase: Option<&[u8]>,
-) -> Result<SecretRecord<S>, Error> {
-    let Document { kind, bytes } = plain_secret::<S>(contents, passphrase)?;
+) -> Result<SecretRecord, Error> {
+    let Document { kind, bytes } = plain_secret(contents, passphrase)?;
     match (kind, foreign::read_pkcs8(&bytes)) {
         (Kind::OwnSecret, _) => own::decode_secret(&bytes),
         (_, Some((tool, _))) => Err(foreign::refusal(tool)),
@@ -140,14 +138,14 @@ pub(crate) fn decode_secret<S: Catalogue>(
 }
 
 /// The LMS or HSS secret key of another tool, whose raw public key is `public`.
-pub(crate) fn decode_foreign<S: Catalogue>(
+pub(crate) fn decode_foreign(
     contents: &[u8],
     public: &[u8],
     passphrase: Option<&[u8]>,
 ) -> Result<(&'static str, foreign::Key), Error> {
     let found = match foreign::read_raw(contents, Some(public)) {
-        None if identify::<S>(contents).is_some_and(Kind::is_secret) => {
-            foreign::read_pkcs8(&plain_secret::<S>(contents, passphrase)?.bytes)
+        None if identify(contents).is_some_and(Kind::is_secret) => {
+            foreign::read_pkcs8(&plain_secret(contents, passphrase)?.bytes)
         }
         found => found,
     };
@@ -160,15 +158,16 @@ pub(crate) fn decode_foreign<S: Catalogue>(
 
 /// A key that is no table, in any form.
 pub(crate) fn encode_public(
-    set: &Description,
+    set: &Set,
     prehash: Option<PreHash>,
     key: &[u8],
     encoding: Encoding,
 ) -> Result<Vec<u8>, Error> {
-    let number = set.number.map(u32::to_be_bytes);
+    let number = set.number().map(u32::to_be_bytes);
     let raw = [number.as_slice().as_flattened(), key].concat();
     let pem = |kind, bytes: &[u8]| armor(kind, bytes).as_bytes().to_vec();
-    let none = |form| Error::refused(format!("{} has no {form}; write PEM or raw bytes", set.name));
+    let none =
+        |form| Error::refused(format!("{} has no {form}; write PEM or raw bytes", set.name()));
     match encoding {
         Encoding::Pem => Ok(match pkix::encode_public(set, prehash, &raw) {
             Some(der) => pem(Kind::Public, &der),
@@ -183,14 +182,14 @@ pub(crate) fn encode_public(
         }
         Encoding::Raw => Ok(raw),
         Encoding::Bare => {
-            let bare = raw.strip_prefix(&BARE_KEY_PREFIX).filter(|_| set.has_bare_forms);
+            let bare = raw.strip_prefix(&BARE_KEY_PREFIX).filter(|_| set.has_bare_forms());
             Ok(bare.ok_or_else(|| none("bare form, as one LMS tree has"))?.to_vec())
         }
     }
 }
 
-pub(crate) fn encode_secret<S: Catalogue>(
-    key: &SecretRecord<S>,
+pub(crate) fn encode_secret(
+    key: &SecretRecord,
     passphrase: Option<&[u8]>,
 ) -> Result<Zeroizing<String>, Error> {
     let plain = match pkix::encode_secret(key) {
@@ -201,12 +200,12 @@ pub(crate) fn encode_secret<S: Catalogue>(
 }
 
 /// The secret key of a file under a `new` passphrase, with every byte that it had, attributes too.
-pub(crate) fn encrypt_again<S: Catalogue>(
+pub(crate) fn encrypt_again(
     contents: &[u8],
     old: Option<&[u8]>,
     new: Option<&[u8]>,
 ) -> Result<Zeroizing<String>, Error> {
-    seal(&plain_secret::<S>(contents, old)?, new)
+    seal(&plain_secret(contents, old)?, new)
 }
 
 fn seal(

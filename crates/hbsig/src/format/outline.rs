@@ -1,9 +1,11 @@
 //! Telling what a file is by its outline, without reading any key in it.
 
+use base64ct::Encoding;
 use pkcs8::der::{self, AnyRef, Decode, Reader, SliceReader, Tag, Tagged};
+use zeroize::Zeroizing;
 
 use super::kind::Kind;
-use crate::description::Catalogue;
+use crate::set::Set;
 
 pub(super) const TWO_INTEGERS: &str = "an RSA public key or an ECDSA signature";
 
@@ -68,10 +70,23 @@ pub(super) fn trim(contents: &[u8]) -> &[u8] {
     }
 }
 
+/// If `text` is 30 bytes or more in `hex` or `base64`, which of the two, and how many. It may be cut short.
+pub fn encoded_bytes(text: &str) -> Option<(&'static str, usize)> {
+    let packed = Zeroizing::new(Vec::from_iter(text.split_whitespace()).concat());
+    let digits = packed.trim_end_matches(['=', char::REPLACEMENT_CHARACTER]).as_bytes();
+    let (whole, mut bytes) =
+        (&digits[..digits.len() / 4 * 4], Zeroizing::new(vec![0; digits.len()]));
+    if base16ct::mixed::decode(whole, &mut bytes).is_ok_and(|bytes| bytes.len() >= 30) {
+        return Some(("hex", digits.len() / 2));
+    }
+    let is_base64 =
+        base64ct::Base64::decode(whole, &mut bytes).is_ok_and(|bytes| bytes.len() >= 30);
+    (is_base64 && !text.trim().contains(' ')).then_some(("base64", digits.len() * 3 / 4))
+}
+
 /// Why a file with no PEM block and no key in DER is of no use.
-pub(super) fn explain<S: Catalogue>(contents: &[u8], text: &str) -> String {
-    let is_signature = |len| S::all().any(|set| set.description().signature_bytes == len);
-    let digits = || text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
+pub(super) fn explain(contents: &[u8], text: &str) -> String {
+    let is_signature = |len| Set::all().any(|set| set.signature_bytes() == len);
     let what = if text.trim().is_empty() {
         "an empty file"
     } else if let Some(Err(name)) = classify(trim(contents)) {
@@ -82,16 +97,11 @@ pub(super) fn explain<S: Catalogue>(contents: &[u8], text: &str) -> String {
         "an SSH key"
     } else if text.contains("-Key:") {
         "OpenSSL's text about a key"
-    } else if digits().count() >= 64 && digits().all(|byte| byte.is_ascii_hexdigit()) {
-        "hex (a raw key must be imported, with the name of its set)"
-    } else if digits().count() >= 40
-        && !text.trim().contains(' ')
-        && digits().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
-    {
-        if is_signature(digits().count() * 3 / 4) {
-            "probably a signature in base64"
-        } else {
-            "base64 without BEGIN and END lines"
+    } else if let Some((encoding, len)) = encoded_bytes(text) {
+        match encoding {
+            "hex" => "hex (a raw key must be imported, with the name of its set)",
+            _ if is_signature(len) => "probably a signature in base64",
+            _ => "base64 without BEGIN and END lines",
         }
     } else if matches!(contents, [0x30, _, 2 | 0x30, ..] | [0x30, 0x81 | 0x82, ..]) {
         return "this starts as DER does, but is cut short, damaged or not a key".into();

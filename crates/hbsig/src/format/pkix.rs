@@ -1,14 +1,15 @@
 //! The forms that other tools read: SubjectPublicKeyInfo and PKCS #8.
 
 use hbs_core::PreHash;
+use hbs_core::internal::Identifiers::{Hss, OpenQuantumSafe, SlhDsa, Xmss};
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use pkcs8::der::{Decode, Encode};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
 use super::record::{PublicRecord, SecretRecord};
-use crate::description::{Catalogue, Convention, Description, Identifier};
 use crate::error::Error;
+use crate::set::Set;
 
 /// The keys that are most often given by mistake, by the start of their identifiers.
 const OTHERS: [(&str, &str); 12] = [
@@ -26,27 +27,31 @@ const OTHERS: [(&str, &str); 12] = [
     ("1.3.9999.6.", "a key of an earlier SPHINCS+ than 3.1, or of a hybrid with it"),
 ];
 
-/// The sets that have this identifier. Those of XMSS and of LMS share theirs.
-fn sets_of<S: Catalogue>(oid: ObjectIdentifier) -> impl Iterator<Item = (S, Identifier)> {
-    S::all().filter_map(move |set| {
-        let identifier = *set.description().identifiers.iter().find(|known| known.oid == oid)?;
-        Some((set, identifier))
+/// The sets that have this identifier, each with the pre-hash that it binds their keys to. Those of
+/// XMSS and of LMS share theirs.
+fn sets_of(oid: ObjectIdentifier) -> impl Iterator<Item = (Set, Option<PreHash>)> {
+    let oid = oid.to_string();
+    Set::all().filter_map(move |set| match set.identifiers() {
+        SlhDsa { prehashed, prehash, .. } if prehashed == oid => Some((set, Some(prehash))),
+        SlhDsa { pure: own, .. } | OpenQuantumSafe(own) | Hss(own) if own == oid => {
+            Some((set, None))
+        }
+        Xmss { rfc9802, draft } if rfc9802 == oid || draft == oid => Some((set, None)),
+        _ => None,
     })
 }
 
 /// The first set that has this algorithm.
-fn look_up<S: Catalogue>(algorithm: AlgorithmIdentifierRef<'_>) -> Result<(S, Identifier), Error> {
-    let (set, identifier) = sets_of(algorithm.oid).next().ok_or_else(|| unknown(algorithm.oid))?;
-    if identifier.convention == Convention::Rfc9909 && algorithm.parameters.is_some() {
-        return Err(damaged("an SLH-DSA identifier has no parameters"));
+fn look_up(algorithm: AlgorithmIdentifierRef<'_>) -> Result<(Set, Option<PreHash>), Error> {
+    let found = sets_of(algorithm.oid).next().ok_or_else(|| unknown(algorithm.oid))?;
+    match (found.0.identifiers(), algorithm.parameters) {
+        (SlhDsa { .. }, Some(_)) => Err(damaged("an SLH-DSA identifier has no parameters")),
+        // Bouncy Castle reads a NULL there, as is the habit with RSA.
+        (Hss(_), Some(any)) if !any.is_null() => {
+            Err(damaged("the identifier of HSS has no parameters"))
+        }
+        _ => Ok(found),
     }
-    // Bouncy Castle reads a NULL there, as is the habit with RSA.
-    if identifier.convention == Convention::Rfc9708
-        && algorithm.parameters.is_some_and(|any| !any.is_null())
-    {
-        return Err(damaged("the identifier of HSS has no parameters"));
-    }
-    Ok((set, identifier))
 }
 
 pub(crate) fn foreign_state() -> Error {
@@ -68,24 +73,24 @@ fn damaged(error: impl std::fmt::Display) -> Error {
     Error::Format(format!("the key is damaged: {error}"))
 }
 
-pub(super) fn decode_public<S: Catalogue>(der: &[u8]) -> Result<PublicRecord<S>, Error> {
+pub(super) fn decode_public(der: &[u8]) -> Result<PublicRecord, Error> {
     let info = SubjectPublicKeyInfoRef::from_der(der).map_err(damaged)?;
     let bytes =
         info.subject_public_key.as_bytes().ok_or_else(|| damaged("it ends within a byte"))?;
-    let (set, identifier) = look_up::<S>(info.algorithm)?;
-    if identifier.convention == Convention::Rfc9708 {
+    let (set, prehash) = look_up(info.algorithm)?;
+    if let Hss(_) = set.identifiers() {
         return decode_hss(unwrapped(bytes));
     }
-    if set.description().number.is_none() {
-        return Ok(PublicRecord { prehash: identifier.prehash, ..PublicRecord::new(set, bytes) });
+    if set.number().is_none() {
+        return Ok(PublicRecord { prehash, ..PublicRecord::new(set, bytes) });
     }
     let (number, key) =
         unwrapped(bytes).split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
-    let (number, oid) = (u32::from_be_bytes(*number), identifier.oid);
-    let found = sets_of::<S>(oid).find(|(set, _)| set.description().number == Some(number));
+    let (number, oid) = (u32::from_be_bytes(*number), info.algorithm.oid);
+    let found = sets_of(oid).find(|(set, _)| set.number() == Some(number));
     let missing = || Error::Format(format!("this hbsig has no set number {number:#x} under {oid}"));
     let (set, _) = found.ok_or_else(missing)?;
-    let expected = set.description().public_key_bytes as usize;
+    let expected = set.public_key_bytes() as usize;
     hbs_core::Error::check_length("public key", expected, key.len())?;
     Ok(PublicRecord::new(set, key))
 }
@@ -95,25 +100,24 @@ fn unwrapped(key: &[u8]) -> &[u8] {
     <&OctetStringRef>::from_der(key).map_or(key, OctetStringRef::as_bytes)
 }
 
-pub(super) fn decode_hss<S: Catalogue>(key: &[u8]) -> Result<PublicRecord<S>, Error> {
+pub(super) fn decode_hss(key: &[u8]) -> Result<PublicRecord, Error> {
     let rule = "an HSS key has 1 to 8 levels, two known types of one hash, and their length";
-    Ok(PublicRecord::new(S::of_key(key).ok_or_else(|| damaged(rule))?, key))
+    Ok(PublicRecord::new(Set::of_key(key).ok_or_else(|| damaged(rule))?, key))
 }
 
-pub(super) fn decode_secret<S: Catalogue>(der: &[u8]) -> Result<SecretRecord<S>, Error> {
+pub(super) fn decode_secret(der: &[u8]) -> Result<SecretRecord, Error> {
     let info = PrivateKeyInfoRef::from_der(der).map_err(damaged)?;
-    let (set, identifier) = look_up::<S>(info.algorithm)?;
-    match identifier.convention {
-        Convention::Rfc9909 => Ok(SecretRecord {
-            prehash: identifier.prehash,
+    let (set, prehash) = look_up(info.algorithm)?;
+    match set.identifiers() {
+        SlhDsa { .. } => Ok(SecretRecord {
+            prehash,
             public_key: info.public_key.map(|public| public.raw_bytes().to_vec()),
             ..SecretRecord::new(set, info.private_key.as_bytes())
         }),
-        Convention::Rfc9802 | Convention::XmssDraft | Convention::Rfc9708 => Err(foreign_state()),
-        Convention::OpenQuantumSafe => Err(Error::Format(format!(
-            "this is a secret key of {} in the form of Open Quantum Safe, which is not read; \
-             import its raw bytes",
-            set.description().name
+        _ if set.is_stateful() => Err(foreign_state()),
+        _ => Err(Error::Format(format!(
+            "this is a secret key of {set} in the form of Open Quantum Safe, which is not read; \
+             import its raw bytes"
         ))),
     }
 }
@@ -125,32 +129,31 @@ fn spki(oid: ObjectIdentifier, key: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// The identifier that a standard gives to the public keys and the signatures of a set.
-pub(crate) fn standard_oid(
-    set: &Description,
-    prehash: Option<PreHash>,
-) -> Option<ObjectIdentifier> {
-    let standards = [Convention::Rfc9909, Convention::Rfc9802, Convention::Rfc9708];
-    standards.into_iter().find_map(|convention| set.oid(convention, prehash))
+pub(crate) fn standard_oid(set: &Set, prehash: Option<PreHash>) -> Option<ObjectIdentifier> {
+    match (set.identifiers(), prehash) {
+        (SlhDsa { pure: oid, .. } | Xmss { rfc9802: oid, .. } | Hss(oid), None) => oid.parse().ok(),
+        (SlhDsa { prehashed, prehash, .. }, Some(hash)) if hash == prehash => {
+            prehashed.parse().ok()
+        }
+        _ => None,
+    }
 }
 
 /// The SubjectPublicKeyInfo of a raw key, or `None` if no standard identifies the set.
-pub(super) fn encode_public(
-    set: &Description,
-    prehash: Option<PreHash>,
-    raw: &[u8],
-) -> Option<Vec<u8>> {
+pub(super) fn encode_public(set: &Set, prehash: Option<PreHash>, raw: &[u8]) -> Option<Vec<u8>> {
     spki(standard_oid(set, prehash)?, raw)
 }
 
 /// The same under the draft's identifier, with the key in an OCTET STRING.
-pub(super) fn encode_draft(set: &Description, raw: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn encode_draft(set: &Set, raw: &[u8]) -> Option<Vec<u8>> {
     let wrapped = OctetStringRef::new(raw).and_then(|key| key.to_der()).ok()?;
-    spki(set.oid(Convention::XmssDraft, None)?, &wrapped)
+    let Xmss { draft, .. } = set.identifiers() else { return None };
+    spki(draft.parse().ok()?, &wrapped)
 }
 
 /// PKCS #8, or `None` if no standard has a form for the set's secret keys.
-pub(super) fn encode_secret<S: Catalogue>(key: &SecretRecord<S>) -> Option<Zeroizing<Vec<u8>>> {
-    let oid = key.set.description().oid(Convention::Rfc9909, key.prehash)?;
+pub(super) fn encode_secret(key: &SecretRecord) -> Option<Zeroizing<Vec<u8>>> {
+    let oid = standard_oid(&key.set, key.prehash).filter(|_| !key.set.is_stateful())?;
     let algorithm = AlgorithmIdentifierRef { oid, parameters: None };
     let info = PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(&key.bytes).ok()?);
     info.to_der().ok().map(Zeroizing::new)

@@ -38,8 +38,7 @@ impl KeyFile {
     ) -> Result<Imported, Error> {
         let (source, deployed) = (source.as_ref(), deployed.encode(Encoding::Raw)?);
         let opened = Opened::open(source)?;
-        let read =
-            format::decode_foreign::<Set>(opened.head(), &deployed, settings.chosen_passphrase());
+        let read = format::decode_foreign(opened.head(), &deployed, settings.chosen_passphrase());
         let (tool, foreign) = read.about(source)?;
         let refusal = |cause: String| Err(Error::Refused(cause)).about(source);
         let set = foreign.set().map(|name| name.parse::<Set>()).transpose().about(source)?;

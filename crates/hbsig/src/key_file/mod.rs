@@ -78,7 +78,6 @@ impl KeyFile {
 
     /// Makes a key from `seed` or at random, with its cache and its chain, so that the first
     /// signature is quick. A failure or an interrupt in any of that leaves nothing behind.
-    #[doc(hidden)]
     pub fn generate_whole(
         set: &Set,
         seed: Option<&[u8]>,
@@ -126,10 +125,9 @@ impl KeyFile {
     }
 
     /// `open`, for a file that is open already.
-    #[doc(hidden)]
     pub fn from_opened(opened: &Opened, settings: &Settings) -> Result<Self, Error> {
         let read = || {
-            let record: SecretRecord<Set> =
+            let record: SecretRecord =
                 format::decode_secret(opened.head(), settings.chosen_passphrase())?;
             // A key may come from a pipe, which has no real path and no files beside it.
             let is_file = opened.file.metadata()?.is_file();
@@ -194,7 +192,6 @@ impl KeyFile {
     }
 
     /// The paths of the secret key and of the files beside it that signing may change.
-    #[doc(hidden)]
     pub fn paths(&self) -> Vec<PathBuf> {
         let beside = ["", ".state", ".cache"].map(|suffix| with_suffix(&self.path, suffix));
         beside.into_iter().chain(self.key.is_extendable().then(|| self.chain_path())).collect()

@@ -6,7 +6,6 @@ use super::KeyFile;
 use crate::disk::{Draft, Role};
 use crate::error::{About, Error};
 use crate::format::{self, Kind, Opened, SecretRecord};
-use crate::set::Set;
 
 impl KeyFile {
     /// Encrypts the file with `passphrase`, or with `None` leaves it unencrypted.
@@ -38,10 +37,10 @@ impl KeyFile {
             let cause = "this holds more than the key, and the rest would be lost; separate them";
             return Err(Error::refused(cause));
         }
-        let found: Option<SecretRecord<Set>> =
+        let found: Option<SecretRecord> =
             format::decode_secret(present.head(), self.key.settings.chosen_passphrase()).ok();
         // Its outcome is no secret, but the comparison of two secrets must not stop early.
-        let is_ours = |found: SecretRecord<Set>| {
+        let is_ours = |found: SecretRecord| {
             found.share == self.key.share && bool::from(found.bytes.ct_eq(self.key.as_bytes()))
         };
         if !found.is_some_and(is_ours) {
@@ -50,7 +49,7 @@ impl KeyFile {
             ));
         }
         let old = self.key.settings.chosen_passphrase();
-        let pem = format::encrypt_again::<Set>(present.head(), old, passphrase)?;
+        let pem = format::encrypt_again(present.head(), old, passphrase)?;
         let draft = |contents| {
             let draft = Draft::with(&self.path, Role::Secret, contents)?;
             draft.take_owner_of(&present.file).map(|()| draft)
@@ -59,7 +58,7 @@ impl KeyFile {
             return draft(pem.as_bytes())?.replace();
         }
         // A rename needs a temporary name, under which a kill would leave the plain key.
-        match format::identify::<Set>(present.head()).is_some_and(Kind::is_encrypted) {
+        match format::identify(present.head()).is_some_and(Kind::is_encrypted) {
             true => draft(present.head())?.replace_and_overwrite(present.head(), pem.as_bytes()),
             false => Ok(()),
         }

@@ -31,6 +31,7 @@ use std::convert::Infallible;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
+use hbs_core::internal::{in_order, on_pool};
 use hbs_core::{FileReader, PreHash};
 
 use self::folder::Folder;
@@ -41,7 +42,6 @@ use crate::format::{decode_text, is_utf16};
 use crate::hash_function::HashFunction;
 use crate::set::Set;
 use crate::settings::Settings;
-use crate::workers::{in_order, threads_for_files};
 
 /// The longest list that is made or read, which has room for over a million files.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -159,7 +159,7 @@ impl DigestList {
     }
 
     /// Keeps only the entries of these files, and of all that should lie below these folders.
-    /// Returns the names of the files there that the list does not have, and so does not vouch for.
+    /// Returns the names of the files there that the list does not have, and so does not cover.
     pub fn narrow_to(
         &mut self,
         folder: impl AsRef<Path>,
@@ -218,8 +218,13 @@ fn side_by_side<T: Sync, R: Send, E: Send>(
     mut report: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let mut advance = settings.meter(files.len() as u64);
-    in_order(threads_for_files(settings.chosen_compute(), files.len()), files, work, |result| {
-        advance(1);
-        report(result)
-    })
+    in_order(
+        |worker| on_pool(settings.chosen_compute(), files.len(), worker),
+        files,
+        work,
+        |result| {
+            advance(1);
+            report(result)
+        },
+    )
 }

@@ -2,13 +2,12 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use hbs_core::internal::Counter;
+use hbs_core::internal::{Counter, locked, on_pool};
 use hbs_core::{Error as SchemeError, Message, Options};
 
 use super::Signer;
 use crate::error::Error;
 use crate::scheme::AnyStore;
-use crate::workers::{self, lock};
 
 /// How much of a message is read before the next one may take its index. Hashing this much is
 /// quicker than the rest of a signature.
@@ -65,10 +64,9 @@ impl Signer {
         }
 
         let has_order = self.set.is_stateful() && !self.set.is_few_time();
-        let threads = workers::threads(self.batch_compute).min(messages.len());
         let (queue, fault) = (Mutex::new(messages.into_iter().zip(&answers)), OnceLock::new());
-        workers::run(threads, || {
-            while let mut turn = lock(&queue)
+        on_pool(self.batch_compute, answers.len(), &|| {
+            while let mut turn = locked(&queue)
                 && fault.get().is_none()
                 && let Some(((name, mut message), answer)) = turn.next()
             {

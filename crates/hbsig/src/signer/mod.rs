@@ -17,7 +17,7 @@ use crate::prehash::as_key_demands;
 use crate::public::PublicKey;
 use crate::scheme::{AnyStore, Files, Signing};
 use crate::secret::SecretKey;
-use crate::set::Set;
+use crate::set::{EPOCH_BYTES, Set};
 use crate::store::{FileStore, Store, Watched, Witness};
 
 /// A key that is ready to sign. Threads can share one.
@@ -102,8 +102,8 @@ impl Signer {
             ),
             false => PublicSource::Key(key.public_key()?),
         };
-        // The signature of an extendable key starts with its epoch.
-        let buffer_bytes = set.signature_bytes() + if key.is_extendable() { 4 } else { 0 };
+        let buffer_bytes =
+            set.signature_bytes() + if key.is_extendable() { EPOCH_BYTES } else { 0 };
         // Such a key signs under one lock, and builds its successors there on rayon's threads.
         let compute = key.settings.chosen_compute();
         let batch_compute = if key.is_extendable() { compute.one_thread() } else { compute };
@@ -139,7 +139,6 @@ impl Signer {
     }
 
     /// The room that `sign_into` needs.
-    #[doc(hidden)]
     pub fn buffer_bytes(&self) -> usize {
         self.buffer_bytes
     }

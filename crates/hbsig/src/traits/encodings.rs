@@ -10,7 +10,6 @@ use pkcs8::spki::{
 };
 
 use super::signing::Signature;
-use crate::description::Catalogue;
 use crate::format::{Encoding, standard_oid};
 use crate::public::PublicKey;
 use crate::set::Set;
@@ -34,7 +33,7 @@ impl TryFrom<SubjectPublicKeyInfoRef<'_>> for PublicKey {
 
 /// RFC 9909 and RFC 9802 give a key and its signatures one identifier.
 fn algorithm(set: &Set, prehash: Option<PreHash>) -> spki::Result<AlgorithmIdentifierOwned> {
-    let oid = standard_oid(set.description(), prehash).ok_or(spki::Error::KeyMalformed)?;
+    let oid = standard_oid(set, prehash).ok_or(spki::Error::KeyMalformed)?;
     Ok(AlgorithmIdentifierOwned { oid, parameters: None })
 }
 

@@ -7,7 +7,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serdect::slice::HexLowerOrBin;
 
 use super::signing::Signature;
-use crate::description::Catalogue;
 use crate::fingerprint::Fingerprint;
 use crate::format::{PublicRecord, standard_oid};
 use crate::public::PublicKey;
@@ -78,7 +77,7 @@ impl<'de> Deserialize<'de> for PublicKey {
         let identified = |name: String| {
             let hash =
                 PreHash::ALL.iter().copied().find(|hash| hash.name().eq_ignore_ascii_case(&name));
-            hash.filter(|&hash| standard_oid(set.description(), Some(hash)).is_some())
+            hash.filter(|&hash| standard_oid(&set, Some(hash)).is_some())
                 .ok_or_else(|| D::Error::custom(format!("no key of {set} is for that pre-hash")))
         };
         let prehash = prehash.map(identified).transpose()?;

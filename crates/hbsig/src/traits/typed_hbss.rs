@@ -1,17 +1,10 @@
 //! The same for HBSS. Only public keys convert: a typed secret key does not count its signatures.
 
-use hbss::{Params, ReadAt, VerifyingKey};
+use hbss::{ReadAt, VerifyingKey};
 
 use super::typed::check_set;
 use crate::error::Error;
 use crate::public::PublicKey;
-use crate::set::Set;
-
-impl From<Params> for Set {
-    fn from(params: Params) -> Self {
-        params.to_string().parse().expect("every valid name is a set")
-    }
-}
 
 impl<P: hbss::Set, B: ReadAt + AsRef<[u8]>> From<&VerifyingKey<P, B>> for PublicKey {
     fn from(key: &VerifyingKey<P, B>) -> Self {

@@ -35,7 +35,7 @@ fn a_batch_has_the_bytes_of_single_signatures() {
         // A twin would be refused, so the second signer's files go back to where the first began.
         let settings = settings.journal(stem("-journal"));
         let key = KeyFile::generate(&set, stem(""), &settings).unwrap();
-        let files = hbsig::journal_files(&stem("-journal")).chain([stem(".key.state")]);
+        let files = hbsig::files::of_journal(&stem("-journal")).chain([stem(".key.state")]);
         let start =
             Vec::from_iter(files.filter_map(|path| Some((std::fs::read(&path).ok()?, path))));
         let batch = key.into_signer().unwrap();

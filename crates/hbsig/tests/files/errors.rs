@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use hbsig::{Error, ErrorKind, KeyFile, Options, PublicKey, SchemeError, Set, Settings};
+use hbsig::{Error, ErrorKind, KeyFile, Options, PublicKey, Set, Settings};
 
 use crate::Fixture;
 
@@ -14,10 +14,7 @@ fn a_damaged_state_is_one_kind_whichever_call_meets_it() {
     let early = key.open("a.key").into_signer().unwrap_err();
     let late = signer.sign(b"m", &Options::new()).unwrap_err();
     assert_eq!([early.kind(), late.kind()], [ErrorKind::State; 2]);
-    assert!(matches!(
-        (early.cause(), &late),
-        (Error::State(_), Error::Scheme(SchemeError::Store(_)))
-    ));
+    assert!(matches!((early.cause(), late.cause()), (Error::State(_), Error::State(_))));
 }
 
 #[test]

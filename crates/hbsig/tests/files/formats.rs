@@ -1,8 +1,7 @@
 //! Key files as people save them, and as they damage them.
 
-use hbsig::{
-    Encoding, Error, Kind, Options, PreHash, PublicKey, SecretKey, Set, Settings, identify,
-};
+use hbsig::files::{Kind, identify};
+use hbsig::{Encoding, Error, Options, PreHash, PublicKey, SecretKey, Set, Settings};
 
 pub const SETS: [&str; 4] = [
     "SLH-DSA-SHAKE-128f",

@@ -42,8 +42,9 @@ impl<P: Set> SigningKey<P> {
     }
 
     fn prepared(key: SecretKey) -> Self {
+        // If the system refuses the memory, the first call that needs the cache reports it.
         #[cfg(feature = "alloc")]
-        key.prepare(&mut |_, _| {});
+        let _ = key.try_prepare(&mut |_, _| {});
         Self(key, PhantomData)
     }
 

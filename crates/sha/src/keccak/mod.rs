@@ -8,7 +8,7 @@ use hbs_lanes::{Form, Token, Word, unroll};
 use crate::constants::{RC, RHO};
 
 /// One integer per lane.
-pub(crate) struct Integers<W>(core::marker::PhantomData<W>);
+pub struct Integers<W>(core::marker::PhantomData<W>);
 
 impl<W: Word> Form<25> for Integers<W> {
     type Word = W;

@@ -1,8 +1,7 @@
 //! One message of SHA-512, by another library.
 
-use hbs_lanes::{Absorber, LaneHash, Lanes, Portable, Scalar64};
+use hbs_lanes::{Absorber, LaneHash, Lanes, Portable, Scalar64, write_big_endian};
 
-use super::padding::{pad, write_digest};
 use super::sliced::Sliced;
 
 /// SHA-512 on one message by the crate `sha2`, which makes the schedule in vector registers on
@@ -37,7 +36,7 @@ impl LaneHash for Library {
 
     #[inline(always)]
     fn finish(mut input: Absorber<'_, Self>, digest: &mut [Self::Word], len: usize) {
-        pad(&mut input);
-        write_digest(&input.midstate.state, digest, len);
+        input.pad_with_length();
+        write_big_endian(&input.midstate.state, digest, len);
     }
 }

@@ -1,17 +1,17 @@
 //! SHA-256 and SHA-512 (FIPS 180-4), and the choice among their kernels.
 
 mod library;
-pub mod message;
 mod native;
-mod padding;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod race;
+pub mod single;
 mod sliced;
 
 use hbs_lanes::{
-    Cpu, Family, Lanes, Portable, Scalar32, Scalar64, Secrecy, Visitor, dispatch, on_x86,
+    Cpu, Family, Lanes, OneLane, Portable, Scalar32, Scalar64, Secrecy, Visitor, dispatch, on_x86,
 };
 
+use single::Single;
 use sliced::Sliced;
 #[allow(unused_imports, reason = "only targets with SIMD have these kernels")]
 use {library::Library, native::Native};
@@ -88,5 +88,21 @@ impl Family for Sha512 {
             arm: [NeonSha3 => |_| Library],
             portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
         })
+    }
+}
+
+impl OneLane for Sha256 {
+    type Kernel = Single<Lanes<Scalar32, 4>>;
+
+    fn kernel(_: &[u8], _: Secrecy) -> Self::Kernel {
+        Single(core::marker::PhantomData)
+    }
+}
+
+impl OneLane for Sha512 {
+    type Kernel = Single<Lanes<Scalar64, 8>>;
+
+    fn kernel(_: &[u8], _: Secrecy) -> Self::Kernel {
+        Single(core::marker::PhantomData)
     }
 }

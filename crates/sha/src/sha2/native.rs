@@ -4,7 +4,6 @@
 
 use hbs_lanes::{Absorber, LaneHash, Lanes, Sha256Rounds, ShortInput, Token, unroll};
 
-use super::padding::{pad, pad_short};
 use crate::constants::{IV, K256};
 
 /// `K` messages with a register each: one, or an even number up to 8.
@@ -109,7 +108,7 @@ impl<R: Sha256Rounds, const K: usize> LaneHash for Native<R, K> {
 
     #[inline(always)]
     fn finish(mut input: Absorber<'_, Self>, digest: &mut [Self::Word], len: usize) {
-        pad(&mut input);
+        input.pad_with_length();
         Self::write_digest(input.midstate.state, digest, len);
     }
 
@@ -122,7 +121,7 @@ impl<R: Sha256Rounds, const K: usize> LaneHash for Native<R, K> {
         digest: &mut [Self::Word],
         len: usize,
     ) {
-        pad_short::<_, TWO_BLOCKS>(&mut input, total, fill);
+        input.pad_with_length::<TWO_BLOCKS>(total, fill);
         self.all_pairs(&mut input.state, &input.blocks[0]);
         if TWO_BLOCKS {
             self.all_pairs(&mut input.state, &input.blocks[1]);

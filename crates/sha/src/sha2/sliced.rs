@@ -1,8 +1,9 @@
 //! The rounds in plain operations, with a message in each element of a register.
 
-use hbs_lanes::{Absorber, COMPACT, LaneHash, ShortInput, Token, Word, align_spills, unroll};
+use hbs_lanes::{
+    Absorber, LaneHash, ShortInput, Token, Word, align_spills, unroll, write_big_endian,
+};
 
-use super::padding::{pad, pad_short, write_digest};
 use crate::constants::{IV, K256, K512};
 
 /// SHA-256 or SHA-512, by the size of `W`, with a register for each word of the state.
@@ -11,8 +12,14 @@ pub struct Sliced<W: Word>(pub W::Token);
 
 impl<W: Word> Sliced<W> {
     const ROUNDS: usize = if W::BYTES == 4 { 64 } else { 80 };
+    /// SHA-256 starts from the upper halves of the words of SHA-512.
+    pub(super) const IV: [u64; 8] = {
+        let mut iv = IV;
+        unroll!(i in 8 => { iv[i] >>= 64 - 8 * W::BYTES });
+        iv
+    };
     /// The rotations of Σ0 and Σ1, and the two rotations and the shift of σ0 and σ1.
-    const SIGMA: [[u32; 3]; 4] = if W::BYTES == 4 {
+    pub(super) const SIGMA: [[u32; 3]; 4] = if W::BYTES == 4 {
         [[2, 13, 22], [6, 11, 25], [7, 18, 3], [17, 19, 10]]
     } else {
         [[28, 34, 39], [14, 18, 41], [1, 8, 7], [19, 61, 6]]
@@ -25,7 +32,7 @@ impl<W: Word> Sliced<W> {
     }
 
     #[inline(always)]
-    fn small_sigma(which: usize, x: W) -> W {
+    pub(super) fn small_sigma(which: usize, x: W) -> W {
         let [a, b, c] = Self::SIGMA[2 + which];
         x.rotr(a) ^ x.rotr(b) ^ (x >> c)
     }
@@ -54,28 +61,6 @@ impl<W: Word> Sliced<W> {
         w[i] + Self::small_sigma(0, w[(i + 1) % 16])
             + w[(i + 9) % 16]
             + Self::small_sigma(1, w[(i + 14) % 16])
-    }
-
-    /// `absorb` with one copy of a round, which is a tenth of the code.
-    #[inline(always)]
-    fn absorb_in_a_loop(state: &mut [W; 8], block: &[W; 16]) {
-        // The 16 words before the next are a window that slides, so no index wraps.
-        let (mut v, mut w) = (*state, [W::zero(state[0].token()); 32]);
-        for i in 0..16 {
-            w[i] = block[i].swap_bytes();
-        }
-        for first in (0..Self::ROUNDS).step_by(16) {
-            for i in 0..16 {
-                v = Self::round(v, w[i], first + i);
-            }
-            for i in 0..if first + 16 < Self::ROUNDS { 16 } else { 0 } {
-                w[16 + i] = Self::next_word(w[i..].first_chunk().expect("in range"), 0);
-                w[i] = w[16 + i];
-            }
-        }
-        for i in 0..8 {
-            state[i] = state[i] + v[i];
-        }
     }
 
     /// The 16 rounds from `16 * group` on, each with the next word of the schedule.
@@ -110,7 +95,6 @@ impl<W: Word> LaneHash for Sliced<W> {
     type Block = [W; 16];
     const BLOCK: usize = 16 * W::BYTES;
     const OUTPUT: usize = 8 * W::BYTES;
-    // One lane is for small devices, whose code must stay short.
     const INLINED_BLOCKS: usize = (W::BYTES == 4 && W::LANES > 1) as usize;
 
     #[inline(always)]
@@ -122,16 +106,13 @@ impl<W: Word> LaneHash for Sliced<W> {
     fn initial(&self) -> [W; 8] {
         let mut state = [W::zero(self.0); 8];
         for i in 0..8 {
-            state[i] = W::splat(self.0, (IV[i] >> (64 - 8 * W::BYTES)).into());
+            state[i] = W::splat(self.0, Self::IV[i].into());
         }
         state
     }
 
     #[inline(never)]
     fn compress(&self, state: &mut [W; 8], block: &[W; 16], _: u64) {
-        if const { COMPACT && W::LANES == 1 } {
-            return Self::absorb_in_a_loop(state, block);
-        }
         self.0.run(
             #[inline(always)]
             || Self::absorb::<false>(state, *block),
@@ -140,8 +121,8 @@ impl<W: Word> LaneHash for Sliced<W> {
 
     #[inline(always)]
     fn finish(mut input: Absorber<'_, Self>, digest: &mut [W], len: usize) {
-        pad(&mut input);
-        write_digest(&input.midstate.state, digest, len);
+        input.pad_with_length();
+        write_big_endian(&input.midstate.state, digest, len);
     }
 
     #[inline(always)]
@@ -153,11 +134,11 @@ impl<W: Word> LaneHash for Sliced<W> {
         digest: &mut [W],
         len: usize,
     ) {
-        pad_short::<_, TWO_BLOCKS>(&mut input, total, fill);
+        input.pad_with_length::<TWO_BLOCKS>(total, fill);
         Self::absorb::<true>(&mut input.state, input.blocks[0]);
         if TWO_BLOCKS {
             Self::absorb::<true>(&mut input.state, input.blocks[1]);
         }
-        write_digest(&input.state, digest, len);
+        write_big_endian(&input.state, digest, len);
     }
 }

@@ -9,19 +9,19 @@ use hbss::ReadAt;
 use hbss::dynamic::SavedNodes;
 
 use super::key_bytes::KeyBytes;
-use super::lengths::EPOCH_BYTES;
 use crate::cache::{BODY_START, CacheFile, Unchecked};
 use crate::mac::TAG_BYTES;
+use crate::set::EPOCH_BYTES;
 use crate::settings::Settings;
 
 #[derive(Clone)]
-pub(super) struct Cache {
+pub(super) struct EpochCache {
     pub file: CacheFile,
     /// The size of the nodes.
     pub nodes: u64,
 }
 
-impl Cache {
+impl EpochCache {
     fn body_bytes(&self) -> u64 {
         self.nodes + EPOCH_BYTES as u64
     }
@@ -49,7 +49,7 @@ impl Cache {
 
 /// Nodes that are read as a signature needs them.
 pub(super) struct InFile {
-    cache: Cache,
+    cache: EpochCache,
     nodes: KeyBytes,
     tag: [u8; TAG_BYTES],
     /// They serve only to report progress, on which no result depends.

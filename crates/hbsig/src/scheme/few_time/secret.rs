@@ -3,37 +3,37 @@
 use hbss::{Params, dynamic};
 use zeroize::Zeroizing;
 
-use super::lengths::budget;
-use super::signer::{Parts, Signer};
+use super::signer::{FewTimeSigner, Parts, budget};
 use crate::error::Error;
 use crate::fingerprint::Sink;
 use crate::journal::SeedId;
-use crate::scheme::interface::{AnyStore, Files, Indices, Secret, Signing, Stored};
+use crate::scheme::{AnyStore, Files, Indices, Material, Secret, Signing};
 use crate::settings::Settings;
 
-pub(super) struct Key {
+pub(crate) struct FewTimeKey {
     key: dynamic::SecretKey,
     /// The seed, followed in a tree variant by the root.
     bytes: Zeroizing<Vec<u8>>,
     extendable: bool,
 }
 
-impl Key {
-    pub fn generate(params: Params, seed: &[u8], settings: &Settings) -> Result<Self, Error> {
-        let (key, mut root) = (inner(params, seed, settings)?, Vec::new());
-        if !params.variant().has_table() {
+impl FewTimeKey {
+    pub fn new(params: Params, from: Material<'_>, settings: &Settings) -> Result<Self, Error> {
+        let (Material::Seed(mut seed) | Material::Stored(mut seed, _)) = from;
+        let (n, mut root) = (params.hash() as usize, Vec::new());
+        let root_bytes = if params.variant().has_table() { 0 } else { n };
+        if let Material::Stored(bytes, _) = from {
+            let seed_bytes = params.seed_bytes() as usize;
+            hbs_core::Error::check_length("secret key", seed_bytes + root_bytes, bytes.len())?;
+            (seed, root) = (&bytes[..seed_bytes], bytes[seed_bytes..].to_vec());
+        }
+        let compute = settings.chosen_compute();
+        let key = dynamic::SecretKey::from_seed(params, seed, settings.limits, compute)?;
+        if root.len() < root_bytes {
             key.try_prepare(&mut settings.reporter())?;
-            root = key.public_key()?.split_off(params.hash() as usize);
+            root = key.public_key()?.split_off(n);
         }
         Ok(Self { key, bytes: [seed, &root].concat().into(), extendable: settings.extendable })
-    }
-
-    pub fn load(params: Params, stored: &Stored<'_>, settings: &Settings) -> Result<Self, Error> {
-        let (bytes, seed) = (stored.bytes, params.seed_bytes() as usize);
-        let root = if params.variant().has_table() { 0 } else { params.hash() as usize };
-        hbs_core::Error::check_length("secret key", seed + root, bytes.len())?;
-        let key = inner(params, &bytes[..seed], settings)?;
-        Ok(Self { key, bytes: bytes.to_vec().into(), extendable: stored.extendable })
     }
 
     /// The public key of a tree variant: PK.seed, which ends the seed, and the root.
@@ -44,11 +44,7 @@ impl Key {
     }
 }
 
-fn inner(params: Params, seed: &[u8], settings: &Settings) -> Result<dynamic::SecretKey, Error> {
-    Ok(dynamic::SecretKey::from_seed(params, seed, settings.limits, settings.chosen_compute())?)
-}
-
-impl Secret for Key {
+impl Secret for FewTimeKey {
     fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -61,16 +57,8 @@ impl Secret for Key {
         if let Some(bytes) = self.tree_public_key() {
             return sink(&bytes);
         }
-        // An error of the sink passes through the scheme in a box, and is taken out again.
         let mut sink = |piece: &[u8]| sink(piece).map_err(Error::of_store);
-        self.key.write_public_key(&mut sink, &mut settings.reporter()).map_err(
-            |error| match error {
-                hbs_core::Error::Store(inner) if inner.is::<Error>() => {
-                    *inner.downcast().expect("checked")
-                }
-                other => other.into(),
-            },
-        )
+        Ok(self.key.write_public_key(&mut sink, &mut settings.reporter())?)
     }
 
     fn indices(&self) -> Option<Indices> {
@@ -95,8 +83,8 @@ impl Secret for Key {
             store: store.expect("a key with indices gets a store"),
         };
         Ok(Box::new(match files {
-            files if !self.extendable => Signer::budgeted(parts, files, settings)?,
-            Some(files) => Signer::extending(parts, files, settings)?,
+            files if !self.extendable => FewTimeSigner::budgeted(parts, files, settings)?,
+            Some(files) => FewTimeSigner::extending(parts, files, settings)?,
             None => {
                 let cause = "an extendable key signs only from its key file, beside its chain";
                 return Err(Error::refused(cause));

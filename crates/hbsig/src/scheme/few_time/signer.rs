@@ -4,13 +4,17 @@ use hbs_core::internal::{Counter, Lock};
 use hbs_core::{Message, Options};
 use hbss::dynamic::{self, Auditor, BudgetedSigner, ExtendingSigner, LinkStore};
 
-use super::cache::Cache;
+use super::cache::EpochCache;
 use super::chain::{ChainFile, OwnLinks};
-use super::lengths::budget;
 use crate::cache::CacheFile;
 use crate::error::Error;
-use crate::scheme::interface::{AnyStore, Files, Next, Signed, Signing};
+use crate::scheme::{AnyStore, Files, Next, Signed, Signing};
 use crate::settings::Settings;
+
+/// The signatures of one key.
+pub(super) fn budget(params: hbss::Params) -> u64 {
+    crate::set::Set::from(params).capacity().expect("every HBSS set has one")
+}
 
 /// What a signer is made of.
 pub(super) struct Parts {
@@ -23,7 +27,7 @@ pub(super) struct Parts {
 impl Parts {
     /// Builds what the key of epoch 0 signs from, and checks it. A damaged seed would otherwise
     /// spend the budget on signatures that are not valid.
-    fn prepare(&self, cache: Option<&Cache>, settings: &Settings) -> Result<(), Error> {
+    fn prepare(&self, cache: Option<&EpochCache>, settings: &Settings) -> Result<(), Error> {
         self.key.try_prepare(&mut settings.reporter())?;
         if let Some(expected) = &self.tree_public_key
             && *expected != self.key.public_key()?
@@ -35,7 +39,7 @@ impl Parts {
     }
 
     /// Has the key sign from `cache` without loading it, if it can.
-    fn read_from(&mut self, cache: &Cache, settings: &Settings) -> bool {
+    fn read_from(&mut self, cache: &EpochCache, settings: &Settings) -> bool {
         let (Some(public), Some(nodes)) = (&self.tree_public_key, cache.in_file(settings)) else {
             return false;
         };
@@ -44,26 +48,26 @@ impl Parts {
     }
 
     /// The checkpoints of a chain variant are secret, so they are made anew and never stored.
-    fn cache(&self, file: CacheFile) -> Option<Cache> {
+    fn cache(&self, file: CacheFile) -> Option<EpochCache> {
         let nodes = self.key.params().cache_bytes();
-        self.tree_public_key.is_some().then_some(Cache { file, nodes })
+        self.tree_public_key.is_some().then_some(EpochCache { file, nodes })
     }
 }
 
 pub(super) struct Extending {
     signer: ExtendingSigner<AnyStore, ChainFile<OwnLinks>>,
-    cache: Option<Cache>,
+    cache: Option<EpochCache>,
     /// The epoch whose cache is on disk.
     cached: Option<u32>,
     settings: Settings,
 }
 
-pub(super) enum Signer {
+pub(super) enum FewTimeSigner {
     Budgeted(Box<BudgetedSigner<AnyStore>>),
     Extending(Box<Lock<Extending>>),
 }
 
-impl Signer {
+impl FewTimeSigner {
     pub fn budgeted(
         mut parts: Parts,
         files: Option<Files>,
@@ -72,7 +76,7 @@ impl Signer {
         let is_spent = files.as_ref().is_some_and(|files| files.next == Next::Spent);
         let cache = files.and_then(|files| parts.cache(files.cache));
         if !cache.as_ref().is_some_and(|cache| parts.read_from(cache, settings)) {
-            match cache.as_ref().and_then(Cache::load) {
+            match cache.as_ref().and_then(EpochCache::load) {
                 Some((0, nodes)) => parts.key.import_cache(nodes)?,
                 _ if is_spent => {}
                 _ => parts.prepare(cache.as_ref(), settings)?,
@@ -92,7 +96,7 @@ impl Signer {
         chain.links()?;
 
         let cache = parts.cache(files.cache);
-        let mut stored = cache.as_ref().and_then(Cache::load);
+        let mut stored = cache.as_ref().and_then(EpochCache::load);
         let mut cached = stored.as_ref().map(|stored| stored.0);
         if cached != Some(0) && matches!(files.next, Next::At(next) if next < budget - 1) {
             (stored, cached) = (None, Some(0));
@@ -124,7 +128,7 @@ impl Extending {
     }
 }
 
-impl Signing for Signer {
+impl Signing for FewTimeSigner {
     fn sign(
         &self,
         message: &mut dyn Message,

@@ -2,6 +2,16 @@
 
 #include "check.h"
 
+// Copies from the second of the two Bytes at `user`, and fails past its end.
+static int second(void *user, size_t offset, uint8_t *buffer, size_t len) {
+    const Bytes *bytes = (const Bytes *)user + 1;
+    if (offset + len > bytes->len) {
+        return -1;
+    }
+    memcpy(buffer, bytes->start + offset, len);
+    return 0;
+}
+
 static void every_scheme(const char *stem, const char *set) {
     char name[64];
     sprintf(name, "%s.raw", stem);
@@ -11,6 +21,11 @@ static void every_scheme(const char *stem, const char *set) {
 
     OK(hbsig_verify(set, key.start, key.len, message.start, message.len, sig.start, sig.len));
     OK(hbsig_verify_pieces(set, key.start, key.len, in_pieces, &message, sig.start, sig.len, NULL));
+    Bytes both[] = {message, sig};
+    OK(hbsig_verify_all_pieces(set, key.start, key.len, in_pieces, second, both, sig.len, NULL));
+    NOT_VALID(hbsig_verify_all_pieces(set, key.start, key.len, in_pieces, second, both, sig.len - 1, NULL));
+    both[1].len--;
+    FAILS(hbsig_verify_all_pieces(set, key.start, key.len, in_pieces, second, both, sig.len, NULL), "read");
     NOT_VALID(hbsig_verify(set, key.start, key.len, NULL, 0, sig.start, sig.len));
     NOT_VALID(hbsig_verify(set, key.start, key.len, message.start, message.len, sig.start, sig.len - 1));
     NOT_VALID(hbsig_verify(set, key.start, key.len, message.start, message.len, sig.start, 0));

@@ -93,6 +93,11 @@ pub enum Command {
     /// Time key generation, signing and verification
     #[command(after_help = "Example:\n  hbsig speed SLH-DSA-SHA2-128f 'ascon*128f' --csv")]
     Speed(Speed),
+    /// Find the best numbers for a SPHINCS+ or SLH-DSA set
+    #[command(
+        after_help = "Example:\n  hbsig search Ascon-Sign-128s-simple --q 20 --max-sign-hashes 2M"
+    )]
+    Search(Search),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -239,6 +244,9 @@ pub struct Sign {
     /// Write the signature of one LMS tree without its first four bytes, as OpenSSL takes it
     #[arg(long)]
     pub bare: bool,
+    /// Write JSON, with the index of each file
+    #[arg(long)]
+    pub json: bool,
     /// Take up to N indices of a stateful key with each write of its state; a crash loses them
     #[arg(long, value_name = "N")]
     pub reserve: Option<NonZero<u64>>,
@@ -467,10 +475,46 @@ pub struct Speed {
     #[arg(short = 'j', long, value_name = "N", default_value = "1")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: u16,
+    #[command(flatten)]
+    pub forms: Forms,
+}
+
+/// The ways to write a table.
+#[derive(Args)]
+pub struct Forms {
     /// Write JSON
     #[arg(long)]
     pub json: bool,
     /// Write CSV
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
+    /// Also draw a chart in this file
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// The set whose hash and size of values stay
+    pub set: String,
+    /// A key makes at most 2^Q signatures
+    #[arg(long)]
+    pub q: u32,
+    /// The least strength after so many [default: that of the set]
+    #[arg(long)]
+    pub bits: Option<u32>,
+    /// The most hash calls to make a key, such as 500000 or 2M
+    #[arg(long, value_name = "N")]
+    pub max_keygen_hashes: Option<ByteSize>,
+    /// The most hash calls to sign
+    #[arg(long, value_name = "N")]
+    pub max_sign_hashes: Option<ByteSize>,
+    /// The most hash calls to verify
+    #[arg(long, value_name = "N")]
+    pub max_verify_hashes: Option<ByteSize>,
+    /// The largest signature
+    #[arg(long, value_name = "SIZE")]
+    pub max_signature_bytes: Option<ByteSize>,
+    #[command(flatten)]
+    pub forms: Forms,
 }

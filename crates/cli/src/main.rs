@@ -18,6 +18,7 @@ mod passphrase;
 mod paths;
 mod progress;
 mod report;
+mod search;
 mod sets;
 mod sign;
 #[cfg(unix)]
@@ -26,6 +27,7 @@ mod signature_file;
 mod sink;
 mod speed;
 mod status;
+mod table;
 mod usage;
 mod verify;
 
@@ -60,6 +62,7 @@ fn run(Program { command, limits }: Program) -> Result<Status> {
         Command::Verify(args) => return verify::run(&args, settings),
         Command::Hash(args) => return hash::run(&args, settings),
         Command::Speed(args) => return speed::run(&args, settings),
+        Command::Search(args) => search::run(&args, settings, limits.allow_insecure)?,
         Command::List(args) => sets::list(&args)?,
         Command::Inspect(args) => describe::inspect(&args, settings)?,
         Command::Keygen(args) => keys::keygen(&args, settings)?,

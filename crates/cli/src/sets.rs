@@ -34,7 +34,16 @@ pub fn list(args: &List) -> Result<()> {
     if args.json {
         return print_json(&sets.iter().map(fields).collect());
     }
-    let head = ["set", "public key", "signature", "signatures", "strength", "standing"];
+    let head = [
+        "set",
+        "public key",
+        "secret key",
+        "signature",
+        "signatures",
+        "strength",
+        "hashes: keygen/sign/verify",
+        "standing",
+    ];
     let are_alike = |one: &Set, other: &Set| {
         args.pattern.is_none() && lms_hash(one).is_some() && lms_hash(one) == lms_hash(other)
     };
@@ -76,10 +85,14 @@ fn row(sets: &[Set]) -> Vec<String> {
     vec![
         name,
         set.public_key_bytes().to_string(),
+        set.secret_key_bytes().to_string(),
         span(|set| Some(set.signature_bytes() as u64), |bytes| bytes.to_string())
             .unwrap_or_default(),
         signatures,
         format!("{} bits{}", set.strength(), set.warning().map_or("", |_| " (!)")),
+        set.hash_calls().map_or("-".into(), |calls| {
+            format!("{}/{}/{}", calls.keygen, calls.sign, calls.verify)
+        }),
         standing,
     ]
 }

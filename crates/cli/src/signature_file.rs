@@ -54,7 +54,7 @@ pub fn disguise(bytes: &[u8]) -> Option<String> {
     let has = |markers: &[&str]| markers.iter().any(|marker| text.contains(marker));
     let is_der = bytes.windows(SIGNED_DATA.len()).take(7).any(|part| part == SIGNED_DATA);
     let what = if is_der || has(&["-----BEGIN CMS", "-----BEGIN PKCS7", "pkcs7-"]) {
-        "CMS, not a raw signature; verify it with `openssl cms`"
+        "CMS, not a raw signature; `openssl cms` verifies it, if its key is of SLH-DSA"
     } else if has(&["-----BEGIN PGP"]) {
         "OpenPGP's, not a hash-based signature"
     } else if has(&["untrusted comment:"]) {

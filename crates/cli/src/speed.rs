@@ -3,15 +3,17 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use hbs_chart::{Bar, Bars};
 use hbsig::store::hazmat::MemoryStore;
 use hbsig::{Backend, Cpu, Options, SecretKey, Set, Settings};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::args::Speed;
-use crate::output::{note, print, print_json, print_table};
+use crate::output::note;
 use crate::progress::{self, Task};
 use crate::sets::matching;
 use crate::status::Status;
+use crate::table::{Row, finish_chart, print_rows, start_chart};
 
 /// The names of the columns, in JSON and CSV.
 const FIELDS: [&str; 8] = [
@@ -114,6 +116,7 @@ pub fn run(args: &Speed, settings: Settings) -> Result<Status> {
     let settings = settings.compute(compute).memory_budget(256 << 20);
     let (backend, threads) = (cpu.backend().name(), args.threads);
 
+    let chart = args.forms.svg.as_deref().map(start_chart).transpose()?;
     // A pattern may match a set that is beyond the limits, and the others are still wanted.
     let (mut status, mut rows) = (Status::Done, Vec::new());
     for (done, set) in sets.iter().enumerate() {
@@ -133,29 +136,25 @@ pub fn run(args: &Speed, settings: Settings) -> Result<Status> {
         }
     }
     progress::clear();
-    if !rows.is_empty() {
-        print_rows(args, &rows)?;
+    if rows.is_empty() {
+        return Ok(status);
     }
-    Ok(status)
-}
-
-fn print_rows(args: &Speed, rows: &[[Value; FIELDS.len()]]) -> Result<()> {
-    let names = FIELDS.map(String::from);
-    if args.json {
-        let object = |row: &[Value; _]| Map::from_iter(names.clone().into_iter().zip(row.clone()));
-        return print_json(&rows.iter().map(object).collect());
-    }
-    let text = |value: &Value| match (value.as_str(), value.as_f64()) {
-        (Some(text), _) => text.into(),
-        (_, Some(ms)) if value.is_f64() => format!("{ms:.4}"),
-        _ => value.to_string(),
+    let rows = Vec::from_iter(rows.into_iter().map(|row: [Value; FIELDS.len()]| {
+        Row::from_iter(FIELDS.map(String::from).into_iter().zip(row))
+    }));
+    let panel = |(title, field): (&str, &str)| {
+        let bar = |row: &Row| Bar {
+            label: row["set"].as_str().unwrap_or_default().into(),
+            value: row[field].as_f64().unwrap_or_default(),
+            stands_out: true,
+        };
+        let title = format!("{title} ({backend}, threads: {threads})");
+        Bars { title, axis: "median time, ms", bars: rows.iter().map(bar).collect() }
     };
-    let lines = rows.iter().map(|row| row.iter().map(text).collect::<Vec<_>>());
-    if !args.csv {
-        let head = names.map(|name| name.replace('_', " ")).to_vec();
-        return print_table(&Vec::from_iter([head].into_iter().chain(lines)));
-    }
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    [names.to_vec()].into_iter().chain(lines).try_for_each(|line| csv.write_record(line))?;
-    print(csv.into_inner()?)
+    let panels =
+        [("Key generation", "keygen_ms"), ("Signing", "sign_ms"), ("Verification", "verify_ms")]
+            .map(panel);
+    print_rows(&args.forms, rows, |_| true)?;
+    chart.map(|chart| finish_chart(chart, &hbs_chart::bars(&panels))).transpose()?;
+    Ok(status)
 }

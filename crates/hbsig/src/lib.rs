@@ -68,6 +68,7 @@ pub use format::{Certificate, Encoding};
 pub use hash_function::HashFunction;
 #[cfg(feature = "pkcs8")]
 pub use hbs_core::pkcs8;
+pub use hbs_core::sphincs::HashCalls;
 pub use hbs_core::{
     Backend, Compute, Cpu, Error as SchemeError, Feature, FileReader, ListedSet, Message, NamedSet,
     Options, ParameterSet, Pieces, PreHash, Reader, SliceVerifier, Standing, Stream, rand_core,
@@ -94,7 +95,7 @@ pub use kupyna_sphincs;
 pub use prehash::prehash;
 pub use public::PublicKey;
 pub use secret::SecretKey;
-pub use set::Set;
+pub use set::{Search, Set};
 pub use settings::Settings;
 pub use signer::Signer;
 #[cfg(feature = "streebog-sphincs")]

@@ -234,7 +234,7 @@ impl<'a, H: LaneHash> Absorber<'a, H> {
     }
 }
 
-/// Appends to one message of `len` bytes. Whole blocks are read where they lie.
+/// Appends to one message of `len` bytes. A small processor reads whole blocks where they lie.
 #[inline(never)]
 fn append<H: LaneHash>(hash: &H, midstate: &mut Midstate<H>, len: u64, mut bytes: &[u8]) {
     let mut fill = (len % H::BLOCK as u64) as usize;
@@ -242,7 +242,12 @@ fn append<H: LaneHash>(hash: &H, midstate: &mut Midstate<H>, len: u64, mut bytes
     loop {
         if fill == 0 {
             while let Some((block, rest)) = bytes.split_at_checked(H::BLOCK) {
-                hash.compress_bytes(&mut midstate.state, block, offset);
+                if usize::BITS < 64 {
+                    hash.compress_bytes(&mut midstate.state, block, offset);
+                } else {
+                    crate::load_lane(midstate.block.as_mut(), 0, block);
+                    hash.compress(&mut midstate.state, &midstate.block, offset);
+                }
                 (bytes, offset) = (rest, offset + H::BLOCK as u64);
             }
         }

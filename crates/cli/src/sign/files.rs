@@ -49,11 +49,11 @@ pub fn sign(run: &Run<'_>, compute: Compute) -> Result<Status> {
         job.store(if threads > 1 { rayon::scope(|_| signed()) } else { signed() })
     };
     let (mut status, mut advance) = (Status::Done, progress::steps(Task::Signing, files.len()));
-    let report = |outcomes: Vec<Result<(), Failure>>| {
+    let report = |outcomes: Vec<Result<Written, Failure>>| {
         for outcome in outcomes {
             advance();
             match outcome {
-                Ok(()) => {}
+                Ok(Written { file, out, index, .. }) => run.record(Some(&file), &out, index),
                 Err(Failure::OfFile(error)) => status = Status::of(Err(error)).max(status),
                 Err(Failure::OfRun(error)) => return Err(error),
             }
@@ -80,7 +80,9 @@ enum Failure {
 /// A signature that has been written for the path `out`. A stream has taken it, and left no draft.
 struct Written {
     draft: Option<Draft>,
+    file: PathBuf,
     out: PathBuf,
+    index: Option<u64>,
 }
 
 struct Job<'a> {
@@ -119,11 +121,11 @@ impl Job<'_> {
         })?;
         let draft = sink.take_signature(&out, &signature).map_err(|error| self.lost(error))?;
         draft.iter().for_each(Draft::start_storing);
-        Ok(Written { draft, out })
+        Ok(Written { draft, file: file.into(), out, index: signer.set().index_of(&signature) })
     }
 
     /// Syncs a whole batch before it names any, which spares writing the folder for each.
-    fn store(&self, batch: Vec<Result<Written, Failure>>) -> Vec<Result<(), Failure>> {
+    fn store(&self, batch: Vec<Result<Written, Failure>>) -> Vec<Result<Written, Failure>> {
         let sync = |written: Written| match written.draft.as_ref().map(Draft::sync) {
             Some(Err(error)) => Err(self.lost(error.into())),
             _ => Ok(written),
@@ -135,11 +137,14 @@ impl Job<'_> {
             .collect()
     }
 
-    fn name(&self, Written { draft, out }: Written) -> Result<()> {
-        let Some(draft) = draft else { return Ok(()) };
-        self.destinations.replace(draft, &out, Output::Signature)?;
+    fn name(&self, mut written: Written) -> Result<Written> {
+        let Some(draft) = written.draft.take() else { return Ok(written) };
+        self.destinations.replace(draft, &written.out, Output::Signature)?;
         // A signature that has cost an index is made durable before another is spent.
-        if self.run.signer.set().is_stateful() { self.destinations.sync() } else { Ok(()) }
+        if self.run.signer.set().is_stateful() {
+            self.destinations.sync()?;
+        }
+        Ok(written)
     }
 
     /// How it counts when a signature that was made does not reach its place.

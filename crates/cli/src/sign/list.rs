@@ -61,6 +61,7 @@ pub fn sign(run: &Run<'_>, path: &Path, settings: Settings) -> Result<()> {
     let signature = run.sign(path, &bytes).context(run.key.clone())?;
     destinations.finish(sink, &out, &signature)?;
     destinations.replace(draft, path, Output::List)?;
+    run.record(Some(path), &out, set.index_of(&signature));
     destinations.sync()
 }
 

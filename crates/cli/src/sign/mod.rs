@@ -4,18 +4,23 @@ mod files;
 mod list;
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Error, Result, ensure};
+use hbs_core::internal::locked;
 use hbsig::store::Usage;
 use hbsig::{ErrorKind, Message, Options, SecretKey, Settings, Signer};
+use serde_json::{Value, json};
 
 use crate::args::Sign;
 use crate::frame::Frame;
 use crate::input::check_standard_once;
-use crate::machine::compute;
-use crate::output::{note, show};
+use crate::machine::{check_randomness, compute};
+use crate::output::{note, print_json, show};
 use crate::passphrase::{KEY_VARIABLE, key_in_variable, open_key};
+use crate::paths::{descriptor, is_standard};
 use crate::progress::{self, Task};
+use crate::report::name_in_json;
 use crate::sink::Destinations;
 use crate::status::{Status, describe};
 
@@ -26,6 +31,12 @@ pub fn run(args: &Sign, settings: Settings) -> Result<Status> {
     );
     let inputs = args.files.iter().chain(&args.key).chain(&args.passphrase.passphrase_file);
     check_standard_once(inputs.map(PathBuf::as_path))?;
+    if args.json {
+        let outputs = args.out.as_ref().map_or(&args.files[..], std::slice::from_ref);
+        let is_shared = outputs.iter().any(|path| is_standard(path) || descriptor(path) == Some(1));
+        ensure!(!is_shared, "--json takes standard output, so the signature needs --out FILE");
+        check_randomness()?;
+    }
     let compute = compute(args.machine.threads);
     let settings = args.journal.apply(settings.compute(compute));
     let run = Run::load(args, progress::shown(settings.clone(), Task::Building))?;
@@ -35,7 +46,10 @@ pub fn run(args: &Sign, settings: Settings) -> Result<Status> {
         (_, Some(digest)) => run.sign_digest(digest).map(|()| Status::Done),
         _ => files::sign(&run, compute),
     };
-    match outcome {
+    // What was signed before a failure has spent its index too.
+    let records = std::mem::take(&mut *locked(&run.records));
+    let printed = if args.json { print_json(&records.into()) } else { Ok(()) };
+    match outcome.and_then(|status| printed.map(|()| status)) {
         Ok(status) => finish(run.signer, run.usage, &run.key).map(|()| status),
         // The store would only fail again, perhaps after another long wait.
         Err(error) if matches!(kind(&error), Some(ErrorKind::Store | ErrorKind::RolledBack)) => {
@@ -67,6 +81,8 @@ struct Run<'a> {
     key_files: Vec<PathBuf>,
     /// The state of the key's file, before the run.
     usage: Option<Usage>,
+    /// For `--json`: each signature that has reached its place.
+    records: Mutex<Vec<Value>>,
 }
 
 impl<'a> Run<'a> {
@@ -85,21 +101,30 @@ impl<'a> Run<'a> {
             }
             Ok(frame)
         };
+        let records = Mutex::default();
         let Some(path) = &args.key else {
             let variable = args.key_env.as_ref().expect("clap requires one");
             let secret = key_in_variable(variable, &args.passphrase, settings)?;
             let (frame, signer) = (frame_for(&secret)?, secret.into_signer()?);
-            return Ok(Self { args, signer, frame, key, key_files: Vec::new(), usage: None });
+            return Ok(Self {
+                args,
+                signer,
+                frame,
+                key,
+                key_files: Vec::new(),
+                usage: None,
+                records,
+            });
         };
         let file = open_key(path, &args.passphrase, settings)?;
         let (frame, key_files) = (frame_for(file.secret_key())?, file.paths());
         #[cfg(feature = "postgres")]
         if let Some(variable) = &args.database.database_env {
             let signer = file.into_signer_with(crate::database::store(variable)?)?;
-            return Ok(Self { args, signer, frame, key, key_files, usage: None });
+            return Ok(Self { args, signer, frame, key, key_files, usage: None, records });
         }
         let usage = file.usage()?;
-        Ok(Self { args, signer: file.into_signer()?, frame, key, key_files, usage })
+        Ok(Self { args, signer: file.into_signer()?, frame, key, key_files, usage, records })
     }
 
     /// The files, other than messages, that the arguments have the run read or change.
@@ -137,7 +162,17 @@ impl<'a> Run<'a> {
         let destinations = self.destinations([]);
         let sink = destinations.open(out)?;
         let signature = self.signer.sign(digest, &self.options()).context(self.key.clone())?;
-        destinations.finish(sink, out, &signature)
+        destinations.finish(sink, out, &signature)?;
+        self.record(None, out, self.signer.set().index_of(&signature));
+        Ok(())
+    }
+
+    fn record(&self, file: Option<&Path>, out: &Path, index: Option<u64>) {
+        if self.args.json {
+            let (file, signature) = (file.map(name_in_json), name_in_json(out));
+            locked(&self.records)
+                .push(json!({ "file": file, "signature": signature, "index": index }));
+        }
     }
 }
 

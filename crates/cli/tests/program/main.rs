@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod boot_loaders;
 mod commands;
 #[cfg(feature = "postgres")]
 mod database;
@@ -22,6 +23,7 @@ mod pipelines;
 mod rotation;
 mod samples;
 mod scarcity;
+mod search;
 mod secrets;
 mod signing;
 

@@ -6,7 +6,7 @@ use pem_rfc7468::{Decoder, LineEnding};
 use zeroize::Zeroizing;
 
 use super::kind::{CHAIN_HEADER, Kind, TABLE_MAGIC};
-use super::{foreign, outline};
+use super::{foreign, outline, own};
 use crate::error::Error;
 use crate::record::is_state;
 use crate::set::Set;
@@ -31,6 +31,9 @@ const LABELS: [(Kind, &str); 10] = [
     (Kind::Certificate, "X509 CERTIFICATE"),
     (Kind::Certificate, "X.509 CERTIFICATE"),
 ];
+
+/// OpenTitan puts the raw public key of SLH-DSA-SHA2-128s under this label.
+const OPENTITAN: &str = "RAW:SPHINCS+_SHA2_128s_simple PUBLIC KEY";
 
 /// The binary files, which are known by their first bytes and read elsewhere.
 const MAGICS: &[(Kind, &[u8])] =
@@ -102,6 +105,11 @@ pub(super) fn documents(contents: &[u8]) -> Result<Vec<Document>, Error> {
     let (mut documents, mut other) = (Vec::new(), None);
     for (label, rest) in blocks(&text) {
         match LABELS.iter().find(|known| known.1 == label) {
+            None if label.eq_ignore_ascii_case(OPENTITAN) => {
+                let set = "SLH-DSA-SHA2-128s".parse()?;
+                let bytes = own::encode_public(&set, &decode_block(label, rest)?).into();
+                documents.push(Document { kind: Kind::OwnPublic, bytes });
+            }
             Some(&(kind, _)) => {
                 documents.push(Document { kind, bytes: decode_block(label, rest)? })
             }
@@ -155,14 +163,13 @@ fn explain_label(label: &str) -> String {
     // Where the dashes after a label are lost, what passes for the label runs on into the key.
     let is_label =
         label.len() <= 48 && !label.contains(|c: char| c.is_control() || c.is_lowercase());
-    if !is_label {
-        "the BEGIN line of this PEM is damaged".into()
-    } else if label.starts_with("RAW") && ["SPHINCS", "SLH"].iter().any(|name| label.contains(name))
-    {
+    if label.len() <= 48 && label.starts_with("RAW:") && label.ends_with(" KEY") {
         format!(
             "this is a raw key in a PEM {label:?}, as OpenTitan writes them; decode its base64, \
              and import it with the name of its set"
         )
+    } else if !is_label {
+        "the BEGIN line of this PEM is damaged".into()
     } else {
         format!("this is a PEM {label:?}, not a hash-based key")
     }

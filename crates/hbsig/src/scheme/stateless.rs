@@ -7,12 +7,8 @@ use hbs_core::{Message, Options};
 use super::{AnyStore, Files, Indices, Material, Secret, Signed, Signing};
 use crate::cache::{CacheFile, USUAL_LIMIT};
 use crate::error::Error;
-use crate::set::{SLOW_HASHES, Set};
+use crate::set::{MOST_HASHES, SLOW_HASHES, Set};
 use crate::settings::Settings;
-
-/// A set with its own numbers may take this many hashes for a key or a signature. One core needs
-/// some twenty minutes for as many of SHA-256, and hours for the other hashes.
-const MOST_HASHES: u64 = 1 << 36;
 
 /// Reports the leaves of the top tree, if it is tall.
 fn tree_meter(scheme: &Scheme, settings: &Settings) -> impl FnMut(u64) + Send {

@@ -109,7 +109,14 @@ impl Set {
         let Named { info: base, scheme } = (SPHINCS.iter().copied().flatten().find(is_base))
             .ok_or("only the name of a SPHINCS+ or SLH-DSA set takes other numbers")?;
         let numbers = Numbers { parameters: scheme.parameters(), q: base.log_signatures };
-        let numbers = numbers.changed(changes)?;
+        Self::own(base, scheme, numbers.changed(changes)?)
+    }
+
+    pub(super) fn own(
+        base: &Info,
+        scheme: &SphincsScheme,
+        numbers: Numbers,
+    ) -> Result<Self, &'static str> {
         let scheme = Scheme::Sphincs(scheme.with_parameters(numbers.parameters)?);
         let strength = base.strength.min(numbers.parameters.forgery_bits(numbers.q));
         let warning = match strength < base.strength {

@@ -3,6 +3,7 @@
 mod catalogue;
 mod lms;
 mod own_numbers;
+mod search;
 
 use std::hash::{Hash, Hasher};
 use std::{fmt, sync::Arc};
@@ -11,6 +12,9 @@ use hbs_core::Standing;
 use hbs_core::internal::{
     Identifiers, Info, LmsScheme, SphincsScheme, Stateful, Verify, XmssScheme,
 };
+use hbs_core::sphincs::HashCalls;
+
+pub use self::search::Search;
 
 /// What HSS puts before the bare key of one tree: the number of levels.
 pub(crate) const BARE_KEY_PREFIX: [u8; 4] = 1u32.to_be_bytes();
@@ -20,6 +24,9 @@ const BARE_SIGNATURE_PREFIX: [u8; 4] = [0; 4];
 pub(crate) const EPOCH_BYTES: usize = 4;
 /// Work of this many hashes takes seconds, even with the fastest of them.
 pub(crate) const SLOW_HASHES: u64 = 1 << 27;
+/// A set with its own numbers may take this many hashes for a key or a signature. One core needs
+/// some twenty minutes for as many of SHA-256, and hours for the other hashes.
+pub(crate) const MOST_HASHES: u64 = 1 << 36;
 /// The strength that the budget of every HBSS key keeps.
 #[cfg(feature = "hbss")]
 const HBSS_STRENGTH: u32 = 256;
@@ -148,6 +155,21 @@ impl Set {
     /// than 2^64. Past it the key grows weaker, and **nothing here counts them.**
     pub fn signature_limit(&self) -> Option<u64> {
         1u64.checked_shl(self.0.info.log_signatures)
+    }
+
+    /// The hash calls of a SPHINCS+ set, with no cache.
+    pub fn hash_calls(&self) -> Option<HashCalls> {
+        if let Scheme::Sphincs(scheme) = self.scheme() { Some(scheme.hash_calls()) } else { None }
+    }
+
+    /// The size of a raw secret key: its seed and then its root, if it has one. A cache is apart.
+    pub fn secret_key_bytes(&self) -> usize {
+        let root = match self.scheme() {
+            _ if self.has_table() => 0,
+            Scheme::Lms(scheme) => scheme.family().n,
+            _ => self.seed_bytes() / 3,
+        };
+        self.seed_bytes() + root
     }
 
     /// About how many hashes make a key and a signature, if either takes seconds or longer.

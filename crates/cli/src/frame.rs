@@ -9,7 +9,7 @@ use crate::output::note;
 
 /// The context and pre-hash of a command, checked against the key.
 pub struct Frame {
-    context: Option<Vec<u8>>,
+    pub context: Option<Vec<u8>>,
     pub prehash: Option<PreHash>,
     /// The digest under `prehash`, if that was made elsewhere.
     pub digest: Option<Vec<u8>>,
@@ -44,10 +44,6 @@ impl Frame {
     pub fn options(&self) -> Options<'_> {
         let options = self.prehash.map_or(Options::new(), |hash| Options::new().prehashed(hash));
         self.context.as_ref().map_or(options, |context| options.context(context))
-    }
-
-    pub fn has_context(&self) -> bool {
-        self.context.is_some()
     }
 }
 

@@ -99,11 +99,8 @@ pub fn keygen(args: &Keygen, settings: Settings) -> Result<()> {
 fn announce_slow_work(set: &Set) {
     if let Some(work) = set.slow_work() {
         let [keygen, signing] = work.map(|hashes| hashes.div_ceil(1_000_000));
-        let signing = if signing > 0 {
-            format!(", and {signing} million for each signature")
-        } else {
-            String::new()
-        };
+        let each = (signing > 0).then(|| format!(", and {signing} million for each signature"));
+        let signing = each.unwrap_or_default();
         note(format_args!(
             "{set} takes about {keygen} million hashes for a key{signing}; one core does 2 to 100 \
              million in a second"

@@ -1,8 +1,9 @@
 //! The progress bar, which is drawn only if standard error is a terminal.
 
 use std::io::{self, IsTerminal};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
+use hbs_core::internal::locked;
 use hbsig::Settings;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -31,16 +32,13 @@ impl Task {
 }
 
 /// The one bar of the program. Every line of output must know of it, or would run into it.
-fn current() -> MutexGuard<'static, Option<(Task, ProgressBar)>> {
-    static BAR: Mutex<Option<(Task, ProgressBar)>> = Mutex::new(None);
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static BAR: Mutex<Option<(Task, ProgressBar)>> = Mutex::new(None);
 
 /// Shows how far a task has come. Its bar goes when it is done, or when another task reports.
 pub fn report(task: Task, done: u64, total: u64) {
     static CAN_DRAW: LazyLock<bool> =
         LazyLock::new(|| io::stderr().is_terminal() && check_randomness().is_ok());
-    let mut current = current();
+    let mut current = locked(&BAR);
     if let Some((_, bar)) = current.take_if(|(shown, _)| *shown != task || done >= total) {
         bar.finish_and_clear();
     }
@@ -72,12 +70,12 @@ pub fn shown(settings: Settings, task: Task) -> Settings {
 
 /// Takes away the bar of a task that has ended early.
 pub fn clear() {
-    current().take().inspect(|(_, bar)| bar.finish_and_clear());
+    locked(&BAR).take().inspect(|(_, bar)| bar.finish_and_clear());
 }
 
 /// Calls `write` with the bar out of its way.
 pub fn around<T>(write: impl FnOnce() -> T) -> T {
-    match &*current() {
+    match &*locked(&BAR) {
         Some((_, bar)) => bar.suspend(write),
         None => write(),
     }

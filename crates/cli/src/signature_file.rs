@@ -12,6 +12,8 @@ use crate::paths::is_standard;
 /// The DER of 1.2.840.113549.1.7.2, which starts the signed data of CMS (RFC 5652, section 5.1).
 const SIGNED_DATA: &[u8] = b"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02";
 
+static ALL: LazyLock<Vec<Set>> = LazyLock::new(|| Set::all().collect());
+
 /// Where the signature of `file` is, unless an option says otherwise.
 pub fn beside(file: &Path) -> PathBuf {
     with_suffix(file, ".sig")
@@ -31,15 +33,13 @@ pub fn has_signature_name(path: &Path) -> bool {
 
 /// Whether `len` is that of a signature of `set`, or of the longest of any set.
 pub fn has_signature_length(set: &Set, len: u64) -> bool {
-    static LONGEST: LazyLock<BTreeSet<usize>> =
-        LazyLock::new(|| Set::all().map(|set| set.signature_bytes()).collect());
-    let fits = |len| set.writes_signatures_of(len) || LONGEST.contains(&len);
+    let fits =
+        |len| set.writes_signatures_of(len) || ALL.iter().any(|set| set.signature_bytes() == len);
     len.try_into().is_ok_and(fits)
 }
 
 /// The listed sets that a signature of `len` bytes could be of.
 pub fn sets_with_length(len: u64) -> Vec<Set> {
-    static ALL: LazyLock<Vec<Set>> = LazyLock::new(|| Set::all().collect());
     let fits = |set: &&Set| len.try_into().is_ok_and(|len| set.writes_signatures_of(len));
     ALL.iter().filter(fits).cloned().collect()
 }

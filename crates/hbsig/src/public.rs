@@ -28,7 +28,7 @@ pub struct PublicKey {
     prehash: Option<PreHash>,
     /// It binds the key to its dates, and to pure or to pre-hashed signatures.
     certificate: Option<Arc<Certificate>>,
-    compute: Compute,
+    pub(crate) compute: Compute,
     remembered: Arc<Remembered>,
 }
 
@@ -273,10 +273,6 @@ impl PublicKey {
     #[must_use]
     pub fn with_compute(self, compute: Compute) -> Self {
         Self { compute, ..self }
-    }
-
-    pub(crate) fn compute(&self) -> Compute {
-        self.compute
     }
 
     /// Refuses options that no signature of this key can have. RFC 9909 forbids a pre-hash under a

@@ -41,7 +41,7 @@ pub(super) fn hint(job: &Job<'_>, run: &Run<'_>) -> Option<String> {
     if let Some(cause) = fitting.iter().find_map(|key| key.chain_mismatch(bytes)) {
         return Some(cause);
     }
-    let framing = match run.frame.has_context() || run.frame.prehash.is_some() {
+    let framing = match run.frame.context.is_some() || run.frame.prehash.is_some() {
         true => "--context and --prehash are not the signer's",
         false => "it needs a context or pre-hash (--context, --prehash)",
     };

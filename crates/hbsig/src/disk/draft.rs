@@ -92,11 +92,7 @@ impl Draft {
     }
 
     /// Gives the file its name, in the place of any other. A link there is replaced, not followed.
-    pub fn replace(self) -> Result<(), Error> {
-        self.take_place()
-    }
-
-    fn take_place(&self) -> Result<(), Error> {
+    pub fn replace(&self) -> Result<(), Error> {
         self.sync()?;
         self.rename()?;
         self.synced(sync_folder(folder(&self.path)))
@@ -109,7 +105,7 @@ impl Draft {
         first: &[u8],
         contents: &[u8],
     ) -> Result<(), Error> {
-        self.take_place()?;
+        self.replace()?;
         let spare = Self::with(&self.path, Role::Cache, first)?;
         spare.sync().and_then(|()| self.synced(sync_folder(folder(&self.path))))?;
         let mut padded = Zeroizing::new(vec![b'\n'; first.len().max(contents.len())]);

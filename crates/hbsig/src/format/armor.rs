@@ -107,7 +107,7 @@ pub(super) fn documents(contents: &[u8]) -> Result<Vec<Document>, Error> {
         match LABELS.iter().find(|known| known.1 == label) {
             None if label.eq_ignore_ascii_case(OPENTITAN) => {
                 let set = "SLH-DSA-SHA2-128s".parse()?;
-                let bytes = own::encode_public(&set, &decode_block(label, rest)?).into();
+                let bytes = own::encode(&set, &decode_block(label, rest)?, &[]).into();
                 documents.push(Document { kind: Kind::OwnPublic, bytes });
             }
             Some(&(kind, _)) => {

@@ -165,17 +165,16 @@ pub(crate) fn encode_public(
 ) -> Result<Vec<u8>, Error> {
     let number = set.number().map(u32::to_be_bytes);
     let raw = [number.as_slice().as_flattened(), key].concat();
+    let der = standard_oid(set, prehash).and_then(|oid| pkix::spki(oid, &raw));
     let pem = |kind, bytes: &[u8]| armor(kind, bytes).as_bytes().to_vec();
     let none =
         |form| Error::refused(format!("{} has no {form}; write PEM or raw bytes", set.name()));
     match encoding {
-        Encoding::Pem => Ok(match pkix::encode_public(set, prehash, &raw) {
+        Encoding::Pem => Ok(match der {
             Some(der) => pem(Kind::Public, &der),
-            None => pem(Kind::OwnPublic, &own::encode_public(set, key)),
+            None => pem(Kind::OwnPublic, &own::encode(set, key, &[])),
         }),
-        Encoding::Der => {
-            pkix::encode_public(set, prehash, &raw).ok_or_else(|| none("standard DER form"))
-        }
+        Encoding::Der => der.ok_or_else(|| none("standard DER form")),
         Encoding::BotanPem => {
             let der = pkix::encode_draft(set, &raw).ok_or_else(|| none("form for Botan"))?;
             Ok(pem(Kind::Public, &der))

@@ -12,7 +12,7 @@ use crate::set::Set;
 
 const VERSION: u8 = 1;
 
-fn encode(set: &Set, key: &[u8], trailer: &[u8]) -> Vec<u8> {
+pub(super) fn encode(set: &Set, key: &[u8], trailer: &[u8]) -> Vec<u8> {
     [&[VERSION, set.name().len() as u8], set.name().as_bytes(), key, trailer].concat()
 }
 
@@ -40,10 +40,6 @@ fn split_set(body: &[u8]) -> Result<(Set, &[u8]), Error> {
 /// Whether decrypted bytes look like a key of any version.
 pub(super) fn is_plausible(body: &[u8]) -> bool {
     body.get(2..10).is_some_and(|name| name.iter().all(u8::is_ascii_graphic))
-}
-
-pub(super) fn encode_public(set: &Set, key: &[u8]) -> Vec<u8> {
-    encode(set, key, &[])
 }
 
 pub(super) fn decode_public(body: &[u8]) -> Result<PublicRecord, Error> {

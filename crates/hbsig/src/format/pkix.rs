@@ -122,7 +122,7 @@ pub(super) fn decode_secret(der: &[u8]) -> Result<SecretRecord, Error> {
     }
 }
 
-fn spki(oid: ObjectIdentifier, key: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn spki(oid: ObjectIdentifier, key: &[u8]) -> Option<Vec<u8>> {
     let algorithm = AlgorithmIdentifierRef { oid, parameters: None };
     let subject_public_key = BitStringRef::from_bytes(key).ok()?;
     SubjectPublicKeyInfoRef { algorithm, subject_public_key }.to_der().ok()
@@ -139,12 +139,7 @@ pub(crate) fn standard_oid(set: &Set, prehash: Option<PreHash>) -> Option<Object
     }
 }
 
-/// The SubjectPublicKeyInfo of a raw key, or `None` if no standard identifies the set.
-pub(super) fn encode_public(set: &Set, prehash: Option<PreHash>, raw: &[u8]) -> Option<Vec<u8>> {
-    spki(standard_oid(set, prehash)?, raw)
-}
-
-/// The same under the draft's identifier, with the key in an OCTET STRING.
+/// The SubjectPublicKeyInfo under the draft's identifier, with the key in an OCTET STRING.
 pub(super) fn encode_draft(set: &Set, raw: &[u8]) -> Option<Vec<u8>> {
     let wrapped = OctetStringRef::new(raw).and_then(|key| key.to_der()).ok()?;
     let Xmss { draft, .. } = set.identifiers() else { return None };

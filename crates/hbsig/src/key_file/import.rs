@@ -84,7 +84,7 @@ impl KeyFile {
                 return Err(Error::refused("the file has changed meanwhile; stop its tool"))
                     .about(source);
             }
-            Self::write_within(files, key, foreign.unused.start..end).map(kept)
+            Self::write(files, key, foreign.unused.start..end).map(kept)
         };
         let key = disk::uninterrupted(|| take_over().inspect_err(|_| _ = rename(&retired, &real)))?;
         Ok(Imported { key, tool, warning: foreign.warning })

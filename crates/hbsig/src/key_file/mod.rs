@@ -68,12 +68,12 @@ impl KeyFile {
             Some(seed) => SecretKey::from_seed(set, seed, settings)?,
             None => SecretKey::generate(set, settings)?,
         };
-        Self::write(files, key)
+        Self::write(files, key, 0..u64::MAX)
     }
 
     /// Writes the files of a stateless key, or of a stateful one that was just made.
     pub fn create(key: SecretKey, stem: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::write(NewFiles::start(stem.as_ref())?, key).map(kept)
+        Self::write(NewFiles::start(stem.as_ref())?, key, 0..u64::MAX).map(kept)
     }
 
     /// Makes a key from `seed` or at random, with its cache and its chain, so that the first
@@ -99,12 +99,8 @@ impl KeyFile {
         Ok(())
     }
 
-    fn write(files: NewFiles, key: SecretKey) -> Result<(Self, Vec<Unfinished>), Error> {
-        Self::write_within(files, key, 0..u64::MAX)
-    }
-
-    /// `write`, for a key whose indices below `usable` are spent, and those above it not its own.
-    fn write_within(
+    /// The indices below `usable` are spent, and those above it are not this key's own.
+    fn write(
         files: NewFiles,
         mut key: SecretKey,
         usable: Range<u64>,

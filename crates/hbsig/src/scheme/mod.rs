@@ -141,24 +141,18 @@ pub(crate) enum Next {
 
 /// A key that is ready to sign.
 pub(crate) trait Signing: Send + Sync {
-    /// Signs into the start of `buffer`, which has room for the longest signature.
+    /// Signs into the start of `buffer`, which has room for the longest signature, and gives the
+    /// length and the index that was spent.
     fn sign(
         &self,
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<Signed, Error>;
+    ) -> Result<(usize, Option<u64>), Error>;
 
     /// Calls `then` on what hands out the indices, if the key has any.
     fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error>;
 
     /// Has a stateless key build and keep as much of its hypertree as fits in `budget` bytes.
     fn keep_upper_layers(&mut self, _budget: usize) {}
-}
-
-/// What a signer has made.
-pub(crate) struct Signed {
-    pub len: usize,
-    /// The index that it spent.
-    pub index: Option<u64>,
 }

@@ -3,7 +3,7 @@
 use hbs_core::internal::{Counter, StatefulSecret, StatefulSigner};
 use hbs_core::{Message, Options};
 
-use super::{AnyStore, Files, Indices, Next, Secret, Signed, Signing};
+use super::{AnyStore, Files, Indices, Next, Secret, Signing};
 use crate::cache::{CacheFile, USUAL_LIMIT};
 use crate::error::Error;
 use crate::journal::SeedId;
@@ -78,11 +78,11 @@ impl Signing for OneTimeSigner {
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<Signed, Error> {
+    ) -> Result<(usize, Option<u64>), Error> {
         let len = self.signature_bytes;
         let index = self.inner.sign(message, options, &mut buffer[..len])?;
         self.save_cache();
-        Ok(Signed { len, index: Some(index) })
+        Ok((len, Some(index)))
     }
 
     fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error> {

@@ -37,25 +37,7 @@ impl Signer {
         messages: impl IntoIterator<Item = M>,
         options: &Options<'_>,
     ) -> Vec<Result<Vec<u8>, Error>> {
-        self.sign_all(messages.into_iter().map(|message| (None, message)).collect(), options)
-    }
-
-    /// `sign_batch`, with the names under which a [journal](crate::Settings::journal) logs the
-    /// messages. Its lines come in the order in which the signatures are finished.
-    pub fn sign_batch_named<'n, M: Message + Send>(
-        &self,
-        messages: impl IntoIterator<Item = (&'n str, M)>,
-        options: &Options<'_>,
-    ) -> Vec<Result<Vec<u8>, Error>> {
-        let named = messages.into_iter().map(|(name, message)| (Some(name), message));
-        self.sign_all(named.collect(), options)
-    }
-
-    fn sign_all<M: Message + Send>(
-        &self,
-        mut messages: Vec<(Option<&str>, M)>,
-        options: &Options<'_>,
-    ) -> Vec<Result<Vec<u8>, Error>> {
+        let mut messages = Vec::from_iter(messages);
         let answers = Vec::from_iter(messages.iter().map(|_| OnceLock::new()));
         let shortfall = self.reserve_for(messages.len(), options);
         if let Some((count, error)) = shortfall {
@@ -68,13 +50,13 @@ impl Signer {
         on_pool(self.batch_compute, answers.len(), &|| {
             while let mut turn = locked(&queue)
                 && fault.get().is_none()
-                && let Some(((name, mut message), answer)) = turn.next()
+                && let Some((mut message, answer)) = turn.next()
             {
                 let signed = if has_order {
-                    self.sign_to_vec(name, &mut InTurn { message, turn: Some(turn) }, options)
+                    self.sign_to_vec(None, &mut InTurn { message, turn: Some(turn) }, options)
                 } else {
                     drop(turn);
-                    self.sign_to_vec(name, &mut message, options)
+                    self.sign_to_vec(None, &mut message, options)
                 };
                 if let Some(error) = signed.as_ref().err().filter(|error| ends_batch(error)) {
                     _ = fault.set(error.kind());

@@ -26,7 +26,7 @@ use crate::store::{FileStore, Store, Watched, Witness};
 pub struct Signer {
     set: Set,
     inner: Box<dyn Signing>,
-    prehash: Option<PreHash>,
+    pub(crate) prehash: Option<PreHash>,
     /// The size of the longest signature.
     buffer_bytes: usize,
     /// Whether the messages of a batch may be signed side by side.
@@ -143,10 +143,6 @@ impl Signer {
         self.buffer_bytes
     }
 
-    pub(crate) fn prehash(&self) -> Option<PreHash> {
-        self.prehash
-    }
-
     /// How many more signatures a stateful key can make.
     pub fn remaining(&self) -> Result<Option<u64>, Error> {
         Ok(self.with_counter(Counter::remaining)?.transpose()?)
@@ -233,13 +229,13 @@ impl Signer {
     ) -> Result<usize, Error> {
         as_key_demands(self.prehash, message, options, |message, options| {
             let Some((folder, key)) = self.journal.as_ref().zip(self.logged_as) else {
-                return Ok(self.inner.sign(message, options, buffer)?.len);
+                return Ok(self.inner.sign(message, options, buffer)?.0);
             };
             let mut message = Logged::new(message, options.prehash());
-            let signed = self.inner.sign(&mut message, options, buffer)?;
-            let line = message.line(signed.index, file);
+            let (len, index) = self.inner.sign(&mut message, options, buffer)?;
+            let line = message.line(index, file);
             let logged = Log::lock(folder).and_then(|log| log.append(key, line));
-            logged.map(|()| signed.len).inspect_err(|_| zeroize::Zeroize::zeroize(buffer))
+            logged.map(|()| len).inspect_err(|_| zeroize::Zeroize::zeroize(buffer))
         })
     }
 }

@@ -23,7 +23,7 @@ pub(crate) trait Origin: Send + Sync + UnwindSafe + RefUnwindSafe {
 /// [`KeyFile::take_indices`](crate::KeyFile::take_indices).
 #[must_use = "indices that are not put in a store are lost"]
 pub struct Unused {
-    pub(super) public_key: Vec<u8>,
+    pub(crate) public_key: Vec<u8>,
     pub(super) range: Range<u64>,
     pub(super) origin: Option<Box<dyn Origin>>,
     /// Where their part of the key starts. The indices from there up to them are spent.
@@ -61,11 +61,6 @@ impl Unused {
 
     pub(crate) fn within(self, usable: Range<u64>) -> Self {
         Self { range: self.range.start.max(usable.start)..self.range.end.min(usable.end), ..self }
-    }
-
-    /// What stores know their key by.
-    pub(crate) fn store_id(&self) -> &[u8] {
-        &self.public_key
     }
 
     /// Returns the indices to their origin after `cause` kept them from every other store.

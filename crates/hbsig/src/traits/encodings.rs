@@ -45,7 +45,7 @@ impl DynSignatureAlgorithmIdentifier for PublicKey {
 
 impl DynSignatureAlgorithmIdentifier for Signer {
     fn signature_algorithm_identifier(&self) -> spki::Result<AlgorithmIdentifierOwned> {
-        algorithm(self.set(), self.prehash())
+        algorithm(self.set(), self.prehash)
     }
 }
 

@@ -60,7 +60,7 @@ impl<P: ListedSet> TryFrom<&PublicKey> for VerifyingKey<P> {
     fn try_from(key: &PublicKey) -> Result<Self, Error> {
         check_set(key.set(), key.prehash(), Set::of::<P>().of_public_keys().name())?;
         key.check_options(&hbs_core::Options::new())?;
-        Ok(Self::from_bytes(key.as_bytes()?)?.with_compute(key.compute()))
+        Ok(Self::from_bytes(key.as_bytes()?)?.with_compute(key.compute))
     }
 }
 by_value_too!(TryFrom<PublicKey> for VerifyingKey<P>, P: ListedSet);

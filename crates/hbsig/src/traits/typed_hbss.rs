@@ -25,7 +25,7 @@ impl<P: hbss::Set> TryFrom<&PublicKey> for VerifyingKey<P, Vec<u8>> {
 
     fn try_from(key: &PublicKey) -> Result<Self, Error> {
         check_set(key.set(), key.prehash(), P::NAME)?;
-        Ok(Self::from_bytes(key.encode(crate::format::Encoding::Raw)?)?.with_compute(key.compute()))
+        Ok(Self::from_bytes(key.encode(crate::format::Encoding::Raw)?)?.with_compute(key.compute))
     }
 }
 

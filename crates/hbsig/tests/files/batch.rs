@@ -108,8 +108,7 @@ fn a_journal_logs_a_batch_and_stops_its_repetition() {
     let settings = Settings::new().journal(folder.path("journal"));
     let signer = KeyFile::open(folder.path("a.key"), &settings).unwrap().into_signer().unwrap();
     let before = std::fs::read(folder.path("a.key.state")).unwrap();
-    let sign =
-        || signer.sign_batch_named(names.iter().map(|name| (&name[..], name)), &Options::new());
+    let sign = || signer.sign_batch(&names, &Options::new());
     let public = PublicKey::open(folder.path("a.pub")).unwrap();
     for (name, signature) in names.iter().zip(sign()) {
         public.verify(name, &signature.unwrap(), &Options::new()).unwrap();
@@ -120,5 +119,6 @@ fn a_journal_logs_a_batch_and_stops_its_repetition() {
     let log = std::fs::read_to_string(folder.path("journal/log.jsonl")).unwrap();
     let lines: Vec<serde_json::Value> = log.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(lines.len(), 12);
-    assert!(lines.iter().all(|line| line["file"] == line["index"].to_string().as_str()));
+    let digest = |name: String| hex::encode(hbsig::prehash(hbsig::PreHash::Sha256, &name).unwrap());
+    assert!(lines.iter().all(|line| line["digest"] == digest(line["index"].to_string())));
 }

@@ -54,27 +54,16 @@ impl Audit for OwnLinks {
     }
 }
 
-/// What changes whenever a file does, within the precision of the file system's clock.
-#[derive(PartialEq)]
-struct Stamp {
-    len: u64,
-    modified: Option<SystemTime>,
-    /// The inode and the time of its last change, which a copy cannot preserve.
-    #[cfg(unix)]
-    inode: (u64, i64, i64),
-}
+/// What changes whenever a file does, within the precision of the file system's clock: its length,
+/// its time, and its inode with the time of that, which a copy cannot preserve.
+type Stamp = (u64, Option<SystemTime>, Option<(u64, i64, i64)>);
 
-impl Stamp {
-    fn of(metadata: &Metadata) -> Self {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
-        Self {
-            len: metadata.len(),
-            modified: metadata.modified().ok(),
-            #[cfg(unix)]
-            inode: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
-        }
-    }
+fn stamp_of(file: &Metadata) -> Stamp {
+    #[cfg(unix)]
+    use std::os::unix::fs::MetadataExt;
+    let inode =
+        cfg_select! { unix => Some((file.ino(), file.ctime(), file.ctime_nsec())), _ => None };
+    (file.len(), file.modified().ok(), inode)
 }
 
 type WriteLink<'a> = &'a mut dyn FnMut(Sink<'_>) -> Result<(), hbs_core::Error>;
@@ -113,18 +102,18 @@ impl<A: Audit> ChainFile<A> {
     /// The locked file, cut after its last valid link and positioned there.
     fn lock(&mut self) -> Result<Locked, Error> {
         let file = Locked::new(self.open()?, true)?;
-        let stamp = Stamp::of(&file.metadata()?);
+        let stamp = stamp_of(&file.metadata()?);
         if self.stamp.as_ref() != Some(&stamp) {
             self.stamp = None;
             check_header(&file)?;
             self.check_owner(&file)?;
-            self.find_valid_links(&file, stamp.len)?;
-            if stamp.len > self.end {
+            self.find_valid_links(&file, stamp.0)?;
+            if stamp.0 > self.end {
                 step(|| file.set_len(self.end))?;
             }
             // A signer that died may have written its link and not synced it.
             file.sync_data()?;
-            self.stamp = Some(Stamp::of(&file.metadata()?));
+            self.stamp = Some(stamp_of(&file.metadata()?));
         }
         (&*file).seek(SeekFrom::Start(self.end))?;
         Ok(file)
@@ -183,8 +172,8 @@ impl<A: Audit> ChainFile<A> {
             self.stamp = None;
             self.write_link(&file, write).inspect_err(|_| drop(file.set_len(self.end)))?;
             step(|| file.sync_data())?;
-            let stamp = Stamp::of(&file.metadata()?);
-            (self.links, self.end, self.stamp) = (epoch, stamp.len, Some(stamp));
+            let stamp = stamp_of(&file.metadata()?);
+            (self.links, self.end, self.stamp) = (epoch, stamp.0, Some(stamp));
         }
         Ok(())
     }
@@ -208,7 +197,7 @@ impl<A: Audit> ChainFile<A> {
 
 impl<A: Audit> LinkStore for ChainFile<A> {
     fn links(&mut self) -> Result<u32, hbs_core::Error> {
-        if self.stamp.is_none() || self.path.metadata().ok().as_ref().map(Stamp::of) != self.stamp {
+        if self.stamp.is_none() || self.path.metadata().ok().as_ref().map(stamp_of) != self.stamp {
             self.lock().about(&self.path).map_err(Error::of_store)?;
         }
         Ok(self.links)

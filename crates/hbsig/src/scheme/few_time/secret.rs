@@ -3,7 +3,7 @@
 use hbss::{Params, dynamic};
 use zeroize::Zeroizing;
 
-use super::signer::{FewTimeSigner, Parts, budget};
+use super::signer::{FewTimeSigner, budget};
 use crate::error::Error;
 use crate::fingerprint::Sink;
 use crate::journal::SeedId;
@@ -11,7 +11,7 @@ use crate::scheme::{AnyStore, Files, Indices, Material, Secret, Signing};
 use crate::settings::Settings;
 
 pub(crate) struct FewTimeKey {
-    key: dynamic::SecretKey,
+    pub(super) key: dynamic::SecretKey,
     /// The seed, followed in a tree variant by the root.
     bytes: Zeroizing<Vec<u8>>,
     extendable: bool,
@@ -37,7 +37,7 @@ impl FewTimeKey {
     }
 
     /// The public key of a tree variant: PK.seed, which ends the seed, and the root.
-    fn tree_public_key(&self) -> Option<Vec<u8>> {
+    pub(super) fn tree_public_key(&self) -> Option<Vec<u8>> {
         let params = self.key.params();
         let start = || self.bytes.len() - params.public_key_bytes() as usize;
         (!params.variant().has_table()).then(|| self.bytes[start()..].to_vec())
@@ -77,14 +77,10 @@ impl Secret for FewTimeKey {
         files: Option<Files>,
         settings: &Settings,
     ) -> Result<Box<dyn Signing>, Error> {
-        let parts = Parts {
-            tree_public_key: self.tree_public_key(),
-            key: self.key,
-            store: store.expect("a key with indices gets a store"),
-        };
+        let store = store.expect("a key with indices gets a store");
         Ok(Box::new(match files {
-            files if !self.extendable => FewTimeSigner::budgeted(parts, files, settings)?,
-            Some(files) => FewTimeSigner::extending(parts, files, settings)?,
+            files if !self.extendable => FewTimeSigner::budgeted(*self, store, files, settings)?,
+            Some(files) => FewTimeSigner::extending(*self, store, files, settings)?,
             None => {
                 let cause = "an extendable key signs only from its key file, beside its chain";
                 return Err(Error::refused(cause));

@@ -2,13 +2,14 @@
 
 use hbs_core::internal::{Counter, Lock};
 use hbs_core::{Message, Options};
-use hbss::dynamic::{self, Auditor, BudgetedSigner, ExtendingSigner, LinkStore};
+use hbss::dynamic::{Auditor, BudgetedSigner, ExtendingSigner, LinkStore};
 
 use super::cache::EpochCache;
 use super::chain::{ChainFile, OwnLinks};
+use super::secret::FewTimeKey;
 use crate::cache::CacheFile;
 use crate::error::Error;
-use crate::scheme::{AnyStore, Files, Next, Signed, Signing};
+use crate::scheme::{AnyStore, Files, Next, Signing};
 use crate::settings::Settings;
 
 /// The signatures of one key.
@@ -16,21 +17,13 @@ pub(super) fn budget(params: hbss::Params) -> u64 {
     crate::set::Set::from(params).capacity().expect("every HBSS set has one")
 }
 
-/// What a signer is made of.
-pub(super) struct Parts {
-    pub key: dynamic::SecretKey,
-    /// What the key file says the public key is, in a tree variant.
-    pub tree_public_key: Option<Vec<u8>>,
-    pub store: AnyStore,
-}
-
-impl Parts {
+impl FewTimeKey {
     /// Builds what the key of epoch 0 signs from, and checks it. A damaged seed would otherwise
     /// spend the budget on signatures that are not valid.
     fn prepare(&self, cache: Option<&EpochCache>, settings: &Settings) -> Result<(), Error> {
         self.key.try_prepare(&mut settings.reporter())?;
-        if let Some(expected) = &self.tree_public_key
-            && *expected != self.key.public_key()?
+        if let Some(expected) = self.tree_public_key()
+            && expected != self.key.public_key()?
         {
             return Err(hbs_core::Error::InvalidKey.into());
         }
@@ -40,7 +33,7 @@ impl Parts {
 
     /// Has the key sign from `cache` without loading it, if it can.
     fn read_from(&mut self, cache: &EpochCache, settings: &Settings) -> bool {
-        let (Some(public), Some(nodes)) = (&self.tree_public_key, cache.in_file(settings)) else {
+        let (Some(public), Some(nodes)) = (self.tree_public_key(), cache.in_file(settings)) else {
             return false;
         };
         // The root follows PK.seed.
@@ -50,7 +43,7 @@ impl Parts {
     /// The checkpoints of a chain variant are secret, so they are made anew and never stored.
     fn cache(&self, file: CacheFile) -> Option<EpochCache> {
         let nodes = self.key.params().cache_bytes();
-        self.tree_public_key.is_some().then_some(EpochCache { file, nodes })
+        self.tree_public_key().is_some().then_some(EpochCache { file, nodes })
     }
 }
 
@@ -69,40 +62,46 @@ pub(super) enum FewTimeSigner {
 
 impl FewTimeSigner {
     pub fn budgeted(
-        mut parts: Parts,
+        mut secret: FewTimeKey,
+        store: AnyStore,
         files: Option<Files>,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let is_spent = files.as_ref().is_some_and(|files| files.next == Next::Spent);
-        let cache = files.and_then(|files| parts.cache(files.cache));
-        if !cache.as_ref().is_some_and(|cache| parts.read_from(cache, settings)) {
+        let cache = files.and_then(|files| secret.cache(files.cache));
+        if !cache.as_ref().is_some_and(|cache| secret.read_from(cache, settings)) {
             match cache.as_ref().and_then(EpochCache::load) {
-                Some((0, nodes)) => parts.key.import_cache(nodes)?,
+                Some((0, nodes)) => secret.key.import_cache(nodes)?,
                 _ if is_spent => {}
-                _ => parts.prepare(cache.as_ref(), settings)?,
+                _ => secret.prepare(cache.as_ref(), settings)?,
             }
         }
-        let budget = budget(parts.key.params());
-        let signer = BudgetedSigner::with_budget(parts.key, parts.store, budget)?;
+        let budget = budget(secret.key.params());
+        let signer = BudgetedSigner::with_budget(secret.key, store, budget)?;
         Ok(Self::Budgeted(signer.reserve_blocks(settings.stateful.chosen_block()).into()))
     }
 
-    pub fn extending(parts: Parts, files: Files, settings: &Settings) -> Result<Self, Error> {
-        let (params, budget) = (parts.key.params(), budget(parts.key.params()));
+    pub fn extending(
+        secret: FewTimeKey,
+        store: AnyStore,
+        files: Files,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (params, budget) = (secret.key.params(), budget(secret.key.params()));
         let own =
-            OwnLinks { auditor: Auditor::new(&parts.key)?, anchor: parts.tree_public_key.clone() };
+            OwnLinks { auditor: Auditor::new(&secret.key)?, anchor: secret.tree_public_key() };
         let mut chain = ChainFile::new(files.chain, params, own);
         // A chain that will not do is found before a count is spent.
         chain.links()?;
 
-        let cache = parts.cache(files.cache);
+        let cache = secret.cache(files.cache);
         let mut stored = cache.as_ref().and_then(EpochCache::load);
         let mut cached = stored.as_ref().map(|stored| stored.0);
         if cached != Some(0) && matches!(files.next, Next::At(next) if next < budget - 1) {
             (stored, cached) = (None, Some(0));
-            parts.prepare(cache.as_ref(), settings)?;
+            secret.prepare(cache.as_ref(), settings)?;
         }
-        let mut signer = ExtendingSigner::with_budget(parts.key, parts.store, chain, budget)?
+        let mut signer = ExtendingSigner::with_budget(secret.key, store, chain, budget)?
             .reserve_blocks(settings.stateful.chosen_block());
         if let Some((epoch, nodes)) = stored {
             signer.import_cache(epoch, nodes)?;
@@ -134,13 +133,13 @@ impl Signing for FewTimeSigner {
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<Signed, Error> {
+    ) -> Result<(usize, Option<u64>), Error> {
         let (signature, count) = match self {
             Self::Budgeted(signer) => signer.sign_counted(message, options)?,
             Self::Extending(shared) => shared.lock()?.sign(message, options)?,
         };
         buffer[..signature.len()].copy_from_slice(&signature);
-        Ok(Signed { len: signature.len(), index: Some(count) })
+        Ok((signature.len(), Some(count)))
     }
 
     fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error> {

@@ -39,7 +39,7 @@ impl FileStore {
         unused: &Unused,
         files: &mut Vec<Unfinished>,
     ) -> Result<Draft, Error> {
-        let (facts, range) = (self.facts(unused.store_id()), unused.range());
+        let (facts, range) = (self.facts(&unused.public_key), unused.range());
         let mut record = Record {
             set: facts.set.clone(),
             owner: self.owner(),
@@ -61,7 +61,7 @@ impl FileStore {
             let folder = journal::folder(record.journal.as_deref())?;
             files.push(facts.seed.create(&folder, &name(&record), &record)?);
         }
-        self.seal(unused.store_id()).draft(&self.path, &record)
+        self.seal(&unused.public_key).draft(&self.path, &record)
     }
 
     /// As [`KeyFile::claim`](crate::KeyFile::claim).

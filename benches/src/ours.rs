@@ -86,6 +86,10 @@ pub fn plain(name: &str) -> Option<Box<dyn Subject>> {
         "SLH-DSA-Streebog-128f" => {
             Box::new(Typed::<Size128f<plain::Block<streebog::Streebog512>>>::new())
         }
+        "SPHINCS-Streebog-128f-robust" => {
+            type Hash = streebog::Streebog256;
+            Box::new(Typed::<Size128f<plain::Block<Hash, Hash, true>>>::new())
+        }
         "SLH-DSA-Kupyna-128f" => {
             Box::new(Typed::<Size128f<plain::Block<kupyna::Kupyna256>>>::new())
         }

@@ -27,8 +27,10 @@ pub fn round(subject: &mut dyn Subject) -> Times {
 
 /// One turn of each, with the key that `subject` has.
 pub fn sign_and_verify(subject: &mut dyn Subject) -> [f64; 2] {
-    // A library may build its tree at the first signature.
-    subject.sign(b"warm up");
+    // A stateful key may build its tree at the first signature.
+    if subject.remaining() < u64::MAX {
+        subject.sign(b"warm up");
+    }
     assert!(subject.remaining() >= CALLS);
     let mut signatures = Vec::new();
     let sign = turn(|i| signatures.push(subject.sign(&message(i))));

@@ -1,8 +1,8 @@
-/* The stack has 4 KB at the very start of RAM. Nothing is mapped below, so to use more is a fault. */
+/* The stack has 2 KB at the very start of RAM. Nothing is mapped below, so to use more is a fault. */
 MEMORY {
   BOOT  : ORIGIN = 0x00000000, LENGTH = 64K
   IMAGE : ORIGIN = 0x00010000, LENGTH = 192K
-  RAM   : ORIGIN = 0x20000000, LENGTH = DEFINED(STACK_BYTES) ? STACK_BYTES : 4K
+  RAM   : ORIGIN = 0x20000000, LENGTH = DEFINED(STACK_BYTES) ? STACK_BYTES : 2K
 }
 
 ENTRY(reset)

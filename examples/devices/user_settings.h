@@ -43,6 +43,8 @@
 #define WOLFSSL_WC_XMSS_MIN_HASH_SIZE 256
 #define WOLFSSL_WC_XMSS_MAX_HASH_SIZE 256
 #else
+// This keeps the conversions of integers, which SLH-DSA needs.
+#define WOLFSSL_WOLFSSH
 // It links these two hashes, which the set never runs, so they are in their short forms.
 #define WOLFSSL_SHA512
 #define USE_SLOW_SHA512

@@ -1,7 +1,7 @@
 /* A small part of the memory of the MPS2 AN386 board. */
 MEMORY {
   FLASH : ORIGIN = 0x00000000, LENGTH = 256K
-  RAM   : ORIGIN = 0x20000000, LENGTH = 32K
+  RAM   : ORIGIN = 0x20000000, LENGTH = 96K
 }
 
 ENTRY(reset)

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 /// The last release.
-pub const RELEASED: &str = "6efccbe";
+pub const RELEASED: &str = "269912e";
 
 fn run(command: &mut Command) -> Result<()> {
     ensure!(command.status()?.success(), "{command:?} failed");

@@ -1,5 +1,8 @@
 //! Ascon-Sign: SPHINCS+ over the Ascon sponge.
 //!
+//! SPHINCS+ is a signature that is built from a hash function alone, and needs no state. A *set* is one
+//! choice of its hash and sizes, and is a type here.
+//!
 //! ```
 //! use ascon_sign::signature::{Signer, Verifier};
 //! use ascon_sign::{AsconSign128fSimple, SigningKey};

@@ -14,6 +14,7 @@ use std::error::Error;
 use std::ops::Range;
 
 use plotters::coord::Shift;
+use plotters::coord::combinators::WithKeyPoints;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -160,10 +161,8 @@ impl Plot<'_> {
             .margin_right(30)
             .x_label_area_size(46)
             .y_label_area_size(80)
-            .build_cartesian_2d(x.log_scale(), y.log_scale())?;
+            .build_cartesian_2d(axis(x), axis(y))?;
         (chart.configure_mesh().light_line_style(TRANSPARENT).label_style((FONT, 15)))
-            .x_labels(12)
-            .y_labels(20)
             .x_desc(self.axes[0])
             .y_desc(self.axes[1])
             .x_label_formatter(&|&value| number(value))
@@ -192,6 +191,14 @@ impl Plot<'_> {
             .draw()?;
         Ok(())
     }
+}
+
+/// A logarithmic axis, marked at each power of ten, and at 2 and 5 times that if there is room.
+fn axis(range: Range<f64>) -> WithKeyPoints<LogCoord<f64>> {
+    let steps = if range.end / range.start < 1e4 { &[1.0, 2.0, 5.0][..] } else { &[1.0] };
+    let marks = (-9..20).flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)));
+    let marks = marks.filter(|mark| range.contains(mark)).collect();
+    range.log_scale().with_key_points(marks)
 }
 
 /// Three digits at most, with k, M or G for a large number.

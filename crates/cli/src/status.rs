@@ -1,7 +1,7 @@
 //! The exit status, and the line that reports a failure.
 
 use anyhow::{Error, Result};
-use hbsig::SchemeError;
+use hbsig::{Error::Scheme, SchemeError};
 
 use crate::output::note;
 
@@ -18,19 +18,14 @@ impl Status {
     pub fn of(result: Result<Self>) -> Self {
         result.unwrap_or_else(|error| {
             let cause = error.downcast_ref().map(hbsig::Error::cause);
-            let (status, advice) = match cause {
-                Some(hbsig::Error::Scheme(SchemeError::Insecure)) => {
-                    (Self::Failed, "; see --allow-insecure")
-                }
-                Some(hbsig::Error::Scheme(SchemeError::TooLarge { .. })) => {
-                    (Self::Failed, "; see --max-memory and --max-disk")
-                }
-                Some(cause) if cause.is_invalid_signature() => (Self::Invalid, ""),
-                _ if error.is::<NotValid>() => (Self::Invalid, ""),
-                _ => (Self::Failed, ""),
+            let advice = match cause {
+                Some(Scheme(SchemeError::Insecure)) => "; see --allow-insecure",
+                Some(Scheme(SchemeError::TooLarge { .. })) => "; see --max-memory and --max-disk",
+                _ => "",
             };
             note(format_args!("{}{advice}", describe(&error)));
-            status
+            let is_invalid = cause.is_some_and(hbsig::Error::is_invalid_signature);
+            if is_invalid || error.is::<NotValid>() { Self::Invalid } else { Self::Failed }
         })
     }
 }

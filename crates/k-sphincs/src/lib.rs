@@ -1,5 +1,8 @@
 //! K-SPHINCS+: round-3 SPHINCS+ over the Korean primitives LSH, CHAM and LEA.
 //!
+//! SPHINCS+ is a signature that is built from a hash function alone, and needs no state. A *set* is one
+//! choice of its hash and sizes, and is a type here.
+//!
 //! ```
 //! use k_sphincs::signature::{Signer, Verifier};
 //! use k_sphincs::{Lsh128fSimple, SigningKey};

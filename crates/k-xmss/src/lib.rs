@@ -1,5 +1,8 @@
 //! K-XMSS: XMSS and XMSS^MT over the Korean primitives LSH, CHAM and LEA.
 //!
+//! XMSS is a tree of one-time keys, so a signer must record in a *store* which it has used. A *set* is
+//! one choice of hash and heights, and is a type here.
+//!
 //! Each module is one hash. In it `H10` is one tree of height 10, and `H20D2` is two layers with a
 //! total height of 20. The crate `hbsig` has stores that outlive the process.
 //!

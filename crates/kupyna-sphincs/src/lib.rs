@@ -1,5 +1,8 @@
 //! SPHINCS+ over Kupyna, the hash of DSTU 7564:2014.
 //!
+//! SPHINCS+ is a signature that is built from a hash function alone, and needs no state. A *set* is one
+//! choice of its hash and sizes, and is a type here.
+//!
 //! ```
 //! use kupyna_sphincs::signature::{Signer, Verifier};
 //! use kupyna_sphincs::{Kupyna128f, SigningKey};

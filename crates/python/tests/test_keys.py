@@ -82,7 +82,9 @@ def test_pyhsslms_verifies_both_forms():
     key = hbsig.generate_private_key(LMS, "k")
     public, bare = key.public_key(), key.sign(b"m", bare=True)
     assert pyhsslms.LmsPublicKey.deserialize(public.public_bytes("bare")).verify(b"m", bare)
-    assert pyhsslms.HssPublicKey.deserialize(public.public_bytes("raw")).verify(b"m", key.sign(b"m"))
+    assert pyhsslms.HssPublicKey.deserialize(public.public_bytes("raw")).verify(
+        b"m", key.sign(b"m")
+    )
     assert (key.signature_size(bare=True), key.remaining) == (len(bare), 30)
     public.verify(bare, b"m")
 

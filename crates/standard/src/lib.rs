@@ -1,5 +1,8 @@
 //! The hash-based signatures that other tools speak: SLH-DSA, SPHINCS+ 3.1, XMSS and LMS.
 //!
+//! The first two need no state. XMSS and LMS have smaller signatures, and must count them. A *set* is
+//! one choice of a scheme's hash and sizes, and is a type here.
+//!
 //! ```
 //! use hbs_standard::signature::{Signer, Verifier};
 //! use hbs_standard::slh_dsa::{Sha2_128f, SigningKey};

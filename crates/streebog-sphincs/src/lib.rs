@@ -1,5 +1,8 @@
 //! SPHINCS+ over Streebog, the hash of GOST R 34.11-2012.
 //!
+//! SPHINCS+ is a signature that is built from a hash function alone, and needs no state. A *set* is one
+//! choice of its hash and sizes, and is a type here.
+//!
 //! ```
 //! use streebog_sphincs::signature::{Signer, Verifier};
 //! use streebog_sphincs::{Streebog128f, SigningKey};

@@ -72,11 +72,10 @@ pub struct Cost {
     pub instructions: usize,
 }
 
-/// The registers of SysTick, which counts down through 24 bits at the board's 25 MHz.
-const CONTROL: *mut u32 = 0xe000_e010_usize as _;
-const RELOAD: *mut u32 = 0xe000_e014_usize as _;
-const CURRENT: *mut u32 = 0xe000_e018_usize as _;
-const TICKS: u32 = (1 << 24) - 1;
+/// The registers of the board's first timer, which counts down through 32 bits at 25 MHz.
+const CONTROL: *mut u32 = 0x4000_0000_usize as _;
+const CURRENT: *mut u32 = 0x4000_0004_usize as _;
+const RELOAD: *mut u32 = 0x4000_0008_usize as _;
 
 /// Paints the free stack, starts the timer, and calls `f`.
 pub fn measure<T>(f: impl FnOnce() -> T) -> (T, Cost) {
@@ -90,11 +89,10 @@ pub fn measure<T>(f: impl FnOnce() -> T) -> (T, Cost) {
             top = out(reg) top, at = inout(reg) bottom => _, paint = in(reg) PAINT,
         );
     }
-    // SAFETY: every Cortex-M4 has these registers, and the timer runs with its interrupt off.
+    // SAFETY: this board has these registers, and the timer runs with its interrupt off.
     let (result, left) = unsafe {
-        RELOAD.write_volatile(TICKS);
-        CURRENT.write_volatile(0);
-        CONTROL.write_volatile(0b101);
+        RELOAD.write_volatile(u32::MAX);
+        CONTROL.write_volatile(1);
         (f(), CURRENT.read_volatile())
     };
     let mut deepest = bottom;
@@ -102,5 +100,5 @@ pub fn measure<T>(f: impl FnOnce() -> T) -> (T, Cost) {
     while deepest < top && unsafe { deepest.read_volatile() } == PAINT {
         deepest = deepest.wrapping_add(1);
     }
-    (result, Cost { stack: top.addr() - deepest.addr(), instructions: 40 * (TICKS - left) as usize })
+    (result, Cost { stack: top.addr() - deepest.addr(), instructions: 40 * !left as usize })
 }

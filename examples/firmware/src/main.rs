@@ -11,7 +11,7 @@ mod signed;
 
 use core::hint::black_box;
 
-use signed::library::{Error, Options, Pieces, VerifyingKey};
+use signed::library::{Error, Options, Pieces, SignaturePieces, VerifyingKey};
 use signed::{IMAGE, PUBLIC_KEY, SIGNATURE, Set};
 
 /// Storage that is read a page at a time, such as a serial flash chip.
@@ -41,7 +41,19 @@ fn verify(public_key: &[u8], flash: &Flash, signature: &[u8]) -> Result<(), Erro
         }
         Ok(())
     });
-    VerifyingKey::<Set>::from_bytes(public_key)?.verify_with(image, signature, &Options::new())
+    // A signature in mapped flash could be given as its slice.
+    let signature = SignaturePieces::new(signature.len(), |offset, buffer| {
+        let stored = signature.get(offset..offset + buffer.len());
+        stored.map(|bytes| buffer.copy_from_slice(bytes)).is_some()
+    });
+    VerifyingKey::<Set>::from_bytes(public_key)?.verify_pieces(image, signature, &Options::new())
+}
+
+/// A chip's hash engine would be driven here.
+#[cfg(feature = "own-sha256")]
+#[unsafe(no_mangle)]
+extern "C" fn hbsig_sha256_compress(state: &mut [u32; 8], block: &[u8; 64]) {
+    sha2::block_api::compress256(state, core::slice::from_ref(block));
 }
 
 fn main() -> bool {

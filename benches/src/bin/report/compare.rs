@@ -6,9 +6,10 @@ use std::process::Command;
 use anyhow::Result;
 use hbs_benches::timing::{Entry, Times, best_in_turns, entry};
 use hbs_benches::{ours, peers};
+use hbs_chart::{Bar, Bars};
 use hbsig::{Backend, Cpu};
 
-use crate::{chart, docs, figures, limits, one_thread, processor, publish, table};
+use crate::{docs, figures, limits, one_thread, processor, publish, table};
 
 const ROUNDS: usize = 7;
 const PEERS: [&str; 4] = ["purecrypto", "OpenSSL", "pqcrypto-sphincsplus", "slh-dsa"];
@@ -113,8 +114,11 @@ pub fn run() -> Result<()> {
     let rows = (STANDARD.map(|set| (set, set)).into_iter().chain(OTHERS))
         .map(|(set, other)| ratios(set, (other, PEERS[0])))
         .chain(AGAINST_PLAIN.map(|set| ratios(set, (set, "plain"))));
-    let head: Vec<_> =
-        backends.iter().map(|backend| format!("its time over ours, {backend}")).collect();
+    let named = |backend: &&str| match *backend == backends[0] {
+        true => format!("its time over ours, both on {backend}"),
+        false => format!("its time on {}, over ours held to {backend}", backends[0]),
+    };
+    let head: Vec<_> = backends.iter().map(named).collect();
     let head =
         [vec!["set", "hbsig, ms", "against"], head.iter().map(String::as_str).collect()].concat();
 
@@ -128,9 +132,11 @@ pub fn run() -> Result<()> {
         let ours = ours.filter_map(|(set, label)| Some((label, sign(set, backends[0])?, true)));
         let theirs =
             PEERS.into_iter().filter_map(|peer| Some((peer.into(), sign(standard, peer)?, false)));
-        (standard, ours.chain(theirs).collect())
+        let bars =
+            ours.chain(theirs).map(|(label, value, stands_out)| Bar { label, value, stands_out });
+        Bars { title: standard.into(), axis: "signing on one thread, ms", bars: bars.collect() }
     });
-    std::fs::write(docs().join("speed.svg"), chart::draw(&groups))?;
+    std::fs::write(docs().join("speed.svg"), hbs_chart::bars(&groups))?;
     let text = format!("Measured on {}.\n\n{peers}\n{}", processor(), table(&head, rows));
     publish("performance.md", "compare", &text)?;
     publish("performance.md", "limits", &limits::table(&cpus))

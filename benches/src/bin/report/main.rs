@@ -2,8 +2,6 @@
 
 mod against;
 #[cfg(feature = "peers")]
-mod chart;
-#[cfg(feature = "peers")]
 mod compare;
 mod features;
 mod jobs;

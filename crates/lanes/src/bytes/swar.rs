@@ -183,9 +183,10 @@ pub fn subset_sums<R: Register>(x: &[R; 8]) -> [[R; 16]; 2] {
 fn minterms<const N: usize>(bits: &[Bits]) -> [Bits; N] {
     let mut terms = [[Swar::new(u64::MAX); 2]; N];
     for (b, &bit) in bits.iter().enumerate() {
-        for i in 0..1 << b {
-            terms[i + (1 << b)] = terms[i].and(bit);
-            terms[i] = terms[i].xor(terms[i + (1 << b)]);
+        let Some((clear, set)) = terms.split_at_mut_checked(1 << b) else { break };
+        for (clear, set) in clear.iter_mut().zip(set) {
+            *set = clear.and(bit);
+            *clear = clear.xor(*set);
         }
     }
     terms

@@ -43,8 +43,9 @@
 #define WOLFSSL_WC_XMSS_MIN_HASH_SIZE 256
 #define WOLFSSL_WC_XMSS_MAX_HASH_SIZE 256
 #else
-// This keeps the conversions of integers, which SLH-DSA needs.
-#define WOLFSSL_WOLFSSH
+// Asking for LMS keeps the conversions of integers, which SLH-DSA needs too. None of it is linked.
+#define WOLFSSL_HAVE_LMS
+#define WOLFSSL_LMS_VERIFY_ONLY
 // It links these two hashes, which the set never runs, so they are in their short forms.
 #define WOLFSSL_SHA512
 #define USE_SLOW_SHA512

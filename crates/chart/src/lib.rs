@@ -155,6 +155,8 @@ impl Plot<'_> {
     fn draw(&self, area: &Area<'_>) -> Drawn {
         let (x, y) = (self.range(|point| point.0), self.range(|point| point.1));
         let falls = self.series.iter().any(|series| series.mark == Mark::Faint);
+        // Lines leave room above them for the legend.
+        let y = if falls { y } else { y.start..y.end * (y.end / y.start).powf(0.55) };
         let mut chart = ChartBuilder::on(area)
             .caption(&self.title, (FONT, 19))
             .margin(12)

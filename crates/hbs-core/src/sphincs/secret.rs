@@ -53,7 +53,7 @@ impl Secret {
 
     /// `check` without building anything, from what `export_cache` gave.
     ///
-    /// The caller has authenticated `cache` under this very key, so that it vouches for the root.
+    /// The caller has authenticated `cache` under this very key, so that it proves the root.
     /// A wrong node would make a one-time key sign twice. A cache that is empty, has a size that no
     /// budget gives or has another root is [`Error::InvalidKey`].
     pub fn with_cache(self, cache: Vec<u8>) -> Result<Self, Error> {

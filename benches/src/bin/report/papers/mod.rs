@@ -127,7 +127,7 @@ fn hbss_plots(megahertz: f64) -> Result<()> {
     let by_step = Plot {
         title: "Signing, by the step between checkpoints".into(),
         axes: ["s, entries", Cycles::NAME],
-        series: vec![line("HBSS-Chain-SHA256-m16", &steps, 1)],
+        series: vec![line("HBSS-Chain, m16", &steps, 1)],
     };
     let plots = Vec::from_iter(by_size.into_iter().chain([by_step]));
     Ok(std::fs::write(docs().join("hbss.svg"), hbs_chart::plots(&plots))?)

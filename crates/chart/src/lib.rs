@@ -122,6 +122,7 @@ impl Bars<'_> {
             .caption(&self.title, (FONT, 19))
             .margin(10)
             .margin_left(margin)
+            .margin_right(28)
             .x_label_area_size(42)
             .build_cartesian_2d(0.0..1.12 * longest, -(self.bars.len() as f64)..0.0)?;
         (chart.configure_mesh().disable_mesh().label_style((FONT, 15)))

@@ -163,7 +163,7 @@ fn explain_label(label: &str) -> String {
     // Where the dashes after a label are lost, what passes for the label runs on into the key.
     let is_label =
         label.len() <= 48 && !label.contains(|c: char| c.is_control() || c.is_lowercase());
-    if label.len() <= 48 && label.starts_with("RAW:") && label.ends_with(" KEY") {
+    if label.len() <= 48 && label.starts_with("RAW") && label.ends_with(" KEY") {
         format!(
             "this is a raw key in a PEM {label:?}, as OpenTitan writes them; decode its base64, \
              and import it with the name of its set"

@@ -90,8 +90,12 @@ fn check_plainly(
     if set.is_few_time() {
         return Ok(());
     }
-    let verifier =
-        hbs_device::Verifier::by_name(set.name().as_bytes()).map_err(anyhow::Error::msg)?;
+    // A device knows an HSS set as its public keys do: by the top level and the number of levels.
+    let name = match set.name().split_once('+') {
+        Some((top, _)) => format!("{top}_L{}", set.name().split('+').count()),
+        None => set.to_string(),
+    };
+    let verifier = hbs_device::Verifier::by_name(name.as_bytes()).map_err(anyhow::Error::msg)?;
     let answer = verifier.verify(key, &mut message, &mut signature, options);
     ensure!(answer.is_ok() == valid, "the plain verifier answered {answer:?}");
     Ok(())

@@ -24,7 +24,8 @@
 //! [`Keyring`] verifies under any of several keys. Each family of sets is a feature, and its crate
 //! is re-exported here for those who want a set as a type. Nothing here has been audited.
 
-#![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![cfg_attr(not(windows), forbid(unsafe_code))]
 
 // Each group imports only from those before it.
 

@@ -9,7 +9,8 @@ use zeroize::Zeroizing;
 
 use super::faults::step;
 use super::names::{DRAFT, check_file_name, folder, taken};
-use super::system::{cannot_sync, is_at, link, open_nameless, private, sync_folder};
+use super::private;
+use super::system::{cannot_sync, is_at, link, open_nameless, sync_folder};
 use super::unfinished::Unfinished;
 use crate::error::{About, Error};
 
@@ -43,10 +44,10 @@ impl Draft {
         let (file, temporary) = match nameless {
             Some(file) => (file, None),
             None => {
-                let is_private = matches!(role, Role::Secret | Role::Cache);
-                let mut options = if is_private { private() } else { File::options() };
-                options.write(true).create_new(true);
-                let (file, name) = temporary_name(path, |name| options.open(name))?;
+                let (file, name) = temporary_name(path, |name| match role {
+                    Role::Secret | Role::Cache => private::create_file(name),
+                    Role::Public | Role::Output => File::create_new(name),
+                })?;
                 (file, Some(name))
             }
         };

@@ -1,10 +1,11 @@
 //! Locks, syncs and the identity of files, in which the systems differ.
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use super::faults::step;
+use super::private;
 
 /// A file under a lock, which ends when this is dropped.
 pub(crate) struct Locked(File);
@@ -36,24 +37,15 @@ impl Drop for Locked {
     }
 }
 
-/// The options for a file that only its owner may read.
-pub(crate) fn private() -> OpenOptions {
-    #[cfg_attr(not(unix), expect(unused_mut))]
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
-}
-
 /// Makes a folder and those above it durably, for their owner alone, unless they exist.
 pub(crate) fn make_private_folder(path: &Path) -> io::Result<()> {
     let is_new = |path: &&Path| !path.as_os_str().is_empty() && !path.is_dir();
-    let new = Vec::from_iter(path.ancestors().take_while(is_new));
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)?;
-    new.into_iter().try_for_each(|path| sync_folder(super::folder(path)))
+    for path in Vec::from_iter(path.ancestors().take_while(is_new)).into_iter().rev() {
+        // Another process may have been quicker.
+        private::create_folder(path).or_else(|error| path.is_dir().then_some(()).ok_or(error))?;
+        sync_folder(super::folder(path))?;
+    }
+    Ok(())
 }
 
 /// Makes the names in a folder durable. Only Unix can open a folder to do so.
@@ -88,7 +80,7 @@ pub(super) fn open_nameless(folder: &Path) -> Option<File> {
     cfg_select! {
         target_os = "linux" => {
             use std::os::unix::fs::OpenOptionsExt;
-            let file = private().write(true).custom_flags(libc::O_TMPFILE).open(folder);
+            let file = File::options().mode(0o600).write(true).custom_flags(libc::O_TMPFILE).open(folder);
             file.ok().filter(|_| Path::new("/proc/self/fd").is_dir())
         }
         _ => { _ = folder; None }

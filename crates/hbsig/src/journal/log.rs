@@ -1,7 +1,7 @@
 //! `log.jsonl` of a named journal: one line of JSON for each signature. It is for people.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -40,7 +40,12 @@ impl Log {
     /// The log may have been moved away, and is then begun again.
     pub fn lock(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(NAME);
-        let file = private().read(true).append(true).create(true).open(&path).about(&path)?;
+        let open = || File::options().read(true).append(true).open(&path);
+        let file = open().or_else(|_| match private::create_file(&path) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+            _ => open(),
+        });
+        let file = file.about(&path)?;
         if !file.metadata().about(&path)?.is_file() {
             return Err(Error::refused("a journal's log must be an ordinary file")).about(&path);
         }

@@ -34,6 +34,26 @@ pub fn mac(label: &[u8], secret: &[u8], data: &[u8]) -> Vec<u8> {
     hmac(&hmac(label, secret), data)
 }
 
+pub const MAGIC: &[u8] = b"HBSIG STATE\0";
+
+/// The MAC of a journal's entry for the `FileStore` of `secret` and `identity`.
+pub fn entry_mac(secret: &[u8], identity: &[u8], body: &[u8]) -> Vec<u8> {
+    mac(b"HBSIG JOURNAL\0", &mac(MAGIC, secret, identity), body)
+}
+
+/// How the names of its entries start.
+pub fn entry_prefix(secret: &[u8], identity: &[u8]) -> String {
+    hex::encode(&entry_mac(secret, identity, b"")[..16])
+}
+
+/// Takes those entries out of the default journal, so that the next state is paired anew.
+pub fn forget(prefix: &str) {
+    let home = std::env::var_os("XDG_STATE_HOME").expect("XDG_STATE_HOME, as cargo sets it here");
+    let entries = hbsig::files::of_journal(&PathBuf::from(home).join("hbsig/journal"));
+    let own = entries.filter(|path| path.to_string_lossy().contains(prefix));
+    own.for_each(|path| fs::remove_file(path).expect("it is ours"));
+}
+
 /// The files of the key `k`, in a folder of their own.
 pub struct Folder(tempfile::TempDir);
 

@@ -7,8 +7,14 @@ mod cache;
 mod chain;
 mod edits;
 mod files;
+mod foreign;
+#[path = "../../crates/cli/tests/program/foreign_keys.rs"]
+mod foreign_keys;
 mod hbss;
+mod journal;
 mod key;
+mod list;
+mod lms;
 mod name;
 mod state;
 mod verify;
@@ -48,7 +54,7 @@ macro_rules! targets {
         }
     };
 }
-targets!(key, state, cache, chain, name, verify, hbss);
+targets!(key, foreign, state, journal, cache, chain, list, name, lms, verify, hbss);
 
 /// An error must be fit for a terminal, whatever the input that it quotes.
 fn assert_printable(error: &impl std::fmt::Display) {

@@ -11,6 +11,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "HSS-SHAKE_M24_H25_W1+H25_W8+H10_W2",
         "hss-sha256_m32_h10_w4_l8",
         "Ascon-Sign-128s-simple:h=20,d=2,a=15,k=10,lgw=4,q=20",
+        "id-slh-dsa-shake-128s: H=22, d=2, a=15, k=9, lgw=8, q=20",
     ];
     let named = Set::all().step_by(7).map(|set| set.to_string());
     named.chain(extremes.map(String::from)).map(String::into_bytes).collect()
@@ -26,7 +27,9 @@ pub fn check(input: Unstructured<'_>) -> Result<bool> {
         assert!(params.keygen_memory_bytes() >= params.cache_bytes());
         _ = Limits::new().check(params).inspect_err(crate::assert_printable);
     }
+    let of_device = hbs_device::Verifier::by_name(name.as_bytes());
     let Ok(set) = name.parse::<Set>().inspect_err(crate::assert_printable) else {
+        assert!(of_device.is_err(), "only a device knows this name");
         return Ok(false);
     };
     assert_eq!(set.name().parse().ok().as_ref(), Some(&set));

@@ -1,4 +1,5 @@
-//! State files: whatever one holds, no index leaves twice, or from outside its authentic records.
+//! States of version 1, and their migration: whatever one holds, no index leaves twice, or from
+//! outside its authentic records.
 //!
 //! The input is a whole file, or else the numbers of two records to authenticate, and then calls.
 
@@ -8,9 +9,8 @@ use arbitrary::{Result, Unstructured};
 use hbsig::store::{FileStore, Store};
 
 use crate::assert_printable;
-use crate::files::{Folder, mac};
+use crate::files::{Folder, MAGIC, entry_prefix, forget, mac};
 
-const MAGIC: &[u8] = b"HBSIG STATE\0";
 const SECRET: &[u8] = b"secret";
 const IDENTITY: &[u8] = b"identity";
 /// First, next and end, in the one file whose MAC the fuzzer is given.
@@ -31,16 +31,6 @@ pub fn seeds() -> Vec<Vec<u8>> {
     vec![[vec![0], file([(1, GENUINE); 2])].concat(), [&[1], &record[..], &record, &calls].concat()]
 }
 
-/// Takes the key out of the default journal, so that the next state is paired anew.
-fn forget() {
-    let home = std::env::var_os("XDG_STATE_HOME").expect("XDG_STATE_HOME, as cargo sets it here");
-    let digest = mac(b"HBSIG JOURNAL\0", &mac(MAGIC, SECRET, IDENTITY), b"");
-    let prefix = String::from_iter(digest[..16].iter().map(|byte| format!("{byte:02x}")));
-    let entries = hbsig::files::of_journal(&std::path::Path::new(&home).join("hbsig/journal"));
-    let own = entries.filter(|path| path.to_string_lossy().contains(&prefix));
-    own.for_each(|path| std::fs::remove_file(path).expect("it is ours"));
-}
-
 pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     thread_local!(static FOLDER: Folder = Folder::empty());
     let (bytes, records, calls): (_, _, Vec<(bool, u64)>) = if input.arbitrary()? {
@@ -50,7 +40,7 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     } else {
         (input.take_rest().to_vec(), [(1, GENUINE); 2], vec![(false, 1), (true, 1)])
     };
-    forget();
+    forget(&entry_prefix(SECRET, IDENTITY));
     let mut store = FOLDER.with(|folder| {
         folder.write("state", &bytes);
         FileStore::open(folder.path("state"), SECRET)

@@ -1,5 +1,5 @@
 //! Verification in every family: a signature is valid just when nothing was changed, alone or in a
-//! batch, and on any kernel.
+//! batch, on any kernel, and by the plain verifier.
 
 use std::sync::OnceLock;
 
@@ -48,20 +48,26 @@ const SETS: [&str; 33] = [
 ];
 
 /// A set, a raw public key and a signature.
-type Signed = (Set, Vec<u8>, Vec<u8>);
+pub type Signed = (Set, Vec<u8>, Vec<u8>);
 
-fn genuine(i: usize) -> &'static Signed {
-    static MADE: [OnceLock<Signed>; SETS.len()] = [const { OnceLock::new() }; _];
-    MADE[i].get_or_init(|| {
-        let key = secret_key(SETS[i]);
-        let (set, public) = (key.set().clone(), key.public_key().expect("a key"));
-        let signer = match set.capacity() {
-            Some(capacity) => key.into_signer_with(MemoryStore::new(capacity / 3..capacity)),
-            None => key.into_signer(),
-        };
-        let signature = signer.and_then(|key| key.sign(MESSAGE, &Options::new().deterministic()));
-        (set, public.as_bytes().unwrap().to_vec(), signature.expect("a signature"))
-    })
+pub fn signed(name: &str) -> Signed {
+    let key = secret_key(name);
+    let (set, public) = (key.set().clone(), key.public_key().expect("a key"));
+    let signer = match set.capacity() {
+        Some(capacity) => key.into_signer_with(MemoryStore::new(capacity / 3..capacity)),
+        None => key.into_signer(),
+    };
+    let signature = signer.and_then(|key| key.sign(MESSAGE, &Options::new().deterministic()));
+    (set, public.as_bytes().unwrap().to_vec(), signature.expect("a signature"))
+}
+
+/// The verdict of a device, which knows an HSS set by its top level and the number of its levels.
+pub fn is_valid_plainly(set: &Set, key: &[u8], mut message: &[u8], mut signature: &[u8]) -> bool {
+    let levels = Vec::from_iter(set.name().split('+'));
+    let name =
+        if levels.len() > 1 { format!("{}_L{}", levels[0], levels.len()) } else { set.to_string() };
+    let verifier = hbs_device::Verifier::by_name(name.as_bytes()).expect("a set of devices");
+    verifier.verify(key, &mut message, &mut signature, &Options::new()).is_ok()
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -69,23 +75,31 @@ pub fn seeds() -> Vec<Vec<u8>> {
 }
 
 pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
-    let (set, good_key, good) = genuine(input.choose_index(SETS.len())?);
+    static GENUINE: [OnceLock<Signed>; SETS.len()] = [const { OnceLock::new() }; _];
+    let i = input.choose_index(SETS.len())?;
+    let (set, good_key, good) = GENUINE[i].get_or_init(|| signed(SETS[i]));
     let [cpu, batch]: [u8; 2] = input.arbitrary()?;
     let cpus: Vec<_> = Cpu::all().collect();
     let (mut key, mut message, mut signature) = (good_key.clone(), MESSAGE.to_vec(), good.clone());
     edits::apply(input, &mut [&mut signature, &mut message, &mut key])?;
 
     let settings = hbsig::Settings::new().allow_insecure();
-    let Ok(public) = PublicKey::from_bytes_with(set, &key, &settings) else { return Ok(false) };
+    let plainly = (!set.is_few_time()).then(|| is_valid_plainly(set, &key, &message, &signature));
+    let Ok(public) = PublicKey::from_bytes_with(set, &key, &settings) else {
+        assert_ne!(plainly, Some(true), "{set}");
+        return Ok(false);
+    };
     assert!(
         Set::of_signature(&signature).is_none_or(|set| set.signature_bytes() == signature.len())
     );
     let answer = public.verify(&message, &signature, &Options::new());
     assert!(answer.as_ref().err().is_none_or(hbsig::Error::is_invalid_signature));
+    assert!(plainly.is_none_or(|is_valid| is_valid == answer.is_ok()), "{set}");
     // A signature opens only some entries of a table, so a change to another goes unseen.
     let same_key = public.as_bytes().unwrap() == good_key;
     if same_key || !set.has_table() {
-        assert_eq!(answer.is_ok(), same_key && message == MESSAGE && signature == *good, "{set}");
+        let is_genuine = signature == *good || Some(&signature[..]) == set.to_bare(good);
+        assert_eq!(answer.is_ok(), same_key && message == MESSAGE && is_genuine, "{set}");
     }
 
     if same_key {

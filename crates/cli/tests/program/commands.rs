@@ -8,7 +8,8 @@ fn list() {
     let sets = folder.json("list slh-dsa-sha2-128S");
     let expected = serde_json::json!([{
         "set": "SLH-DSA-SHA2-128s", "family": "SLH-DSA", "stateful": false, "public_key_bytes": 32,
-        "signature_bytes": 7856, "capacity": null, "takes_context": true, "standing": "a standard",
+        "signature_bytes": 7856,
+        "secret_key_bytes": 64, "keygen_hashes": 287743, "sign_hashes": 2186234, "verify_hashes": 2143, "capacity": null, "takes_context": true, "standing": "a standard",
         "strength_bits": 128, "warning": null, "signature_limit": null,
     }]);
     assert_eq!(sets, expected);

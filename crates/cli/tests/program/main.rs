@@ -8,6 +8,7 @@ mod commands;
 mod database;
 mod edges;
 mod faults;
+mod foreign_keys;
 mod hbss;
 mod histories;
 mod import;

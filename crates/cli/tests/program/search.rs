@@ -14,16 +14,16 @@ fn costs(set: &Set) -> [u64; 3] {
 #[test]
 fn the_search_agrees_with_plain_enumeration() {
     let (base, mut search): (Set, _) = ("SLH-DSA-SHA2-128s".parse().unwrap(), Search::new(2));
-    (search.bits, search.max_sign_hashes) = (Some(100), Some(4000));
+    (search.bits, search.max_sign_hashes) = (Some(100), Some(9000));
     let mut all = Vec::new();
     for (h, d) in
-        (1..=7usize).flat_map(|h| (1..=h).map(move |d| (h, d))).filter(|(h, d)| h % d == 0)
+        (1..=16usize).flat_map(|h| (1..=h).map(move |d| (h, d))).filter(|(h, d)| h % d == 0)
     {
         for (a, k, lgw) in
-            (1..=9).flat_map(|a| (2..=64).flat_map(move |k| (2..=6).map(move |w| (a, k, w))))
+            (1..=10).flat_map(|a| (2..=64).flat_map(move |k| (2..=8).map(move |w| (a, k, w))))
         {
             let numbers = hbs_core::sphincs::Parameters { h_prime: h / d, d, a, k, lg_w: lgw };
-            if numbers.hash_calls(16).sign <= 4000 && numbers.forgery_bits(2) >= 100 {
+            if numbers.hash_calls(16).sign <= 9000 && numbers.forgery_bits(2) >= 100 {
                 all.push(costs(
                     &format!("{base}:h={h},d={d},a={a},k={k},lgw={lgw},q=2").parse().unwrap(),
                 ));

@@ -52,6 +52,14 @@ impl Key {
         ))
     }
 
+    /// Whether a raw public key has its number of levels, its top types and its identifier.
+    pub fn fits(&self, public: &[u8]) -> bool {
+        let mut rest = Cursor(public);
+        rest.u32() == Some(self.levels.len() as u32)
+            && rest.level() == self.levels.first().copied()
+            && rest.take(ID_BYTES).is_some_and(|id| self.seed.ends_with(id))
+    }
+
     /// The first index under a leaf of the top tree.
     fn under(levels: &[Level], leaf: u32) -> u64 {
         levels[1..]
@@ -60,7 +68,7 @@ impl Key {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Level {
     hash: usize,
     height: u32,

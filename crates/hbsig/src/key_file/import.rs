@@ -63,10 +63,9 @@ impl KeyFile {
         disk::check_free(&retired)?;
         let files = NewFiles::start(stem.as_ref())?;
 
-        // A tall tree takes minutes, so its identifier is compared first.
-        let has_id = deployed.get(12..28).is_some_and(|id| foreign.seed.ends_with(id));
-        let key =
-            has_id.then(|| SecretKey::from_seed(&set, &foreign.seed, settings)).transpose()?;
+        // A tall tree takes minutes, so all but its root is compared first.
+        let derive = || SecretKey::from_seed(&set, &foreign.seed, settings);
+        let key = foreign.fits(&deployed).then(derive).transpose()?;
         let Some(key) = key.filter(|key| key.inner.public_key().is_ok_and(|own| own == deployed))
         else {
             let excuse = foreign.excuse.map(|excuse| format!(", {excuse}")).unwrap_or_default();

@@ -1,0 +1,40 @@
+//! LMS and HSS signatures, whose own bytes say how they are laid out: whatever is read of one is
+//! read without a panic, and only the genuine one is valid, with its prefix or bare.
+
+use std::sync::LazyLock;
+
+use arbitrary::{Result, Unstructured};
+use hbsig::{Options, PublicKey, Set};
+
+use crate::files::MESSAGE;
+use crate::verify::{Signed, is_valid_plainly, signed};
+
+/// Their signatures are short enough to be the input itself.
+const SETS: [&str; 3] =
+    ["LMS-SHA256_M24_H5_W4", "HSS-SHA256_M24_H5_W8+H5_W4", "HSS-SHA256_M24_H5_W8+H5_W8+H5_W8"];
+static GENUINE: LazyLock<[Signed; 3]> = LazyLock::new(|| SETS.map(signed));
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    let (_, key, signature) = &GENUINE[0];
+    let bare = [&[0, 1][..], &key[4..], &signature[4..]].concat();
+    let whole = |(i, (_, key, signature)): (u8, &Signed)| [&[i, 0][..], key, signature].concat();
+    (0..).zip(&*GENUINE).map(whole).chain([bare]).collect()
+}
+
+pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
+    let (set, good_key, good) = input.choose(&*GENUINE)?;
+    let skipped = 4 * usize::from(input.arbitrary::<bool>()?);
+    let (key, signature) = (input.bytes(good_key.len() - skipped)?, input.take_rest());
+    if let Some(named) = Set::of_signature(signature) {
+        assert_eq!(named.signature_bytes(), signature.len());
+    }
+    let decoded = PublicKey::decode(key).inspect_err(crate::assert_printable);
+    let Ok(public) = decoded else { return Ok(false) };
+    _ = (public.set().index_of(signature), public.one_time_keys(signature));
+
+    let is_valid = public.verify(MESSAGE, signature, &Options::new()).is_ok();
+    let is_genuine = signature == good || Some(signature) == set.to_bare(good);
+    assert_eq!(is_valid, is_genuine && public.as_bytes().ok() == Some(good_key));
+    assert_eq!(is_valid, is_valid_plainly(public.set(), key, MESSAGE, signature));
+    Ok(is_valid)
+}

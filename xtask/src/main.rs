@@ -11,6 +11,7 @@ mod vectors;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
 use hbsig::Set;
@@ -61,7 +62,13 @@ enum Task {
     Ct {
         /// What to do inside valgrind
         #[arg(hide = true)]
-        inside: Option<constant_time::Inside>,
+        inside: Option<constant_time::valgrind::Inside>,
+    },
+    /// Check by the clock that no secret changes the time of a kernel; needs a quiet machine
+    Dudect {
+        /// How long to time each construction on each kernel
+        #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..))]
+        seconds: u64,
     },
     /// Measure the stack that signing takes, and what it leaves there; needs Linux
     Stack,
@@ -108,7 +115,8 @@ fn main() -> anyhow::Result<ExitCode> {
         Task::Jobs => report("jobs", &[against::build_ours()?])?,
         Task::Features => report("features", &[])?,
         Task::Papers => report("papers", &[])?,
-        Task::Ct { inside } => constant_time::run(inside)?,
+        Task::Ct { inside } => constant_time::valgrind::run(inside)?,
+        Task::Dudect { seconds } => constant_time::statistics::run(Duration::from_secs(seconds))?,
         Task::Stack => stack::run()?,
         Task::Limits { program } => limits::run(&program).map(|()| true)?,
         Task::Interop(args) => interop::run(&args)?,

@@ -5,12 +5,8 @@
 mod manual {
     #[doc = include_str!("../../README.md")]
     struct Readme;
-    #[doc = include_str!("../../docs/architecture.md")]
-    struct Architecture;
     #[doc = include_str!("../../docs/comparing.md")]
     struct Comparing;
     #[doc = include_str!("../../docs/library.md")]
     struct Library;
-    #[doc = include_str!("../../docs/service.md")]
-    struct Service;
 }

@@ -19,6 +19,7 @@
 //!
 //! Without the default features the crate is `no_std` and needs no allocator.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 #![forbid(unsafe_code)]
 

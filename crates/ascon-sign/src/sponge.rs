@@ -4,18 +4,15 @@ use hbs_core::internal::hash::messages;
 use hbs_core::{Error, Message};
 use hbs_lanes::{
     Absorber, Cpu, Family, Form, Hasher, LaneHash, Portable, Secrecy, Token, Visitor, Word,
-    dispatch,
+    dispatch, on_x86,
 };
 
 #[allow(unused_imports, reason = "a 32-bit processor has none of these kernels")]
-use {
-    crate::permutation::Integers,
-    hbs_lanes::{Lanes, Scalar64},
-};
+use {crate::permutation::Integers, hbs_lanes::Scalar64};
 
 /// The permutation of one lane that suits the processor's integers.
 #[cfg(target_pointer_width = "64")]
-type Scalar = Integers<Lanes<Scalar64, 8>>;
+type Scalar = Integers<Scalar64, 1>;
 #[cfg(not(target_pointer_width = "64"))]
 type Scalar = crate::interleaved::Interleaved;
 
@@ -63,15 +60,22 @@ impl Variant {
 }
 
 impl Family for Variant {
-    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
+    fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+        on_x86! {
+            use hbs_lanes::x86::{Avx512, Zmm};
+            if let Some(token) = Avx512::new(cpu).filter(|_| visitor.has_chains(64, secrecy)) {
+                return visitor.visit(Sponge::<Integers<Zmm, 4>>(token, *self));
+            }
+        }
+        let _ = secrecy;
         dispatch!(cpu, visitor, {
             x86: [
-                Avx512 => |t| Sponge::<Integers<Lanes<[Zmm; 2], 8>>>(t, *self),
+                Avx512 => |t| Sponge::<Integers<Zmm, 2>>(t, *self),
                 Avx2 => |t| Sponge::<crate::sliced::Sliced<Ymm>>(t, *self),
             ],
             arm: [
-                NeonSha3 => |t| Sponge::<Integers<Lanes<[Q<NeonSha3>; 2], 8>>>(t, *self),
-                Neon => |t| Sponge::<Integers<Lanes<[Q; 2], 8>>>(t, *self),
+                NeonSha3 => |t| Sponge::<Integers<Q<NeonSha3>, 2>>(t, *self),
+                Neon => |t| Sponge::<Integers<Q, 2>>(t, *self),
             ],
             portable: Sponge::<Scalar>(Portable, *self),
         })
@@ -79,7 +83,7 @@ impl Family for Variant {
 
     fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         dispatch!(cpu, visitor, {
-            x86: [Avx2 => |t| Sponge::<Integers<Lanes<Scalar64<Avx2>, 8>>>(t, *self)],
+            x86: [Avx2 => |t| Sponge::<Integers<Scalar64<Avx2>, 1>>(t, *self)],
             arm: [],
             portable: Sponge::<Scalar>(Portable, *self),
         })
@@ -126,9 +130,8 @@ impl<F: Form<5>> LaneHash for Sponge<F> {
     fn compress(&self, state: &mut Self::State, [word]: &Self::Block, _: u64) {
         self.0.run(
             #[inline(always)]
-            || state[0] ^= F::enter(self.1.ordered(*word)),
+            || F::absorb(state, &F::enter(self.1.ordered(*word))),
         );
-        F::permute(state);
     }
 
     #[inline(always)]

@@ -27,7 +27,6 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-mod quad;
 mod rounds;
 
 pub use cipher;
@@ -71,7 +70,7 @@ impl LaneCipher for Cham128_256 {
     }
 
     #[inline(always)]
-    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> R {
-        quad::encrypt_once(key, block)
+    fn encrypt_one<W: Word, R: RotateEach>(_: R::Token, key: &[W; 8], x: [W; 4]) -> [W; 4] {
+        Cham::<4, 8, 120>::encrypt_one(key, x)
     }
 }

@@ -65,15 +65,34 @@ impl<const BYTES: usize, const Q: usize, const N: usize> Cham<BYTES, Q, N> {
     }
 
     #[inline(always)]
+    fn eight_rounds<W: Word>(mut x: [W; 4], group: usize, rk: impl Fn(usize) -> W) -> [W; 4] {
+        unroll!(j in 8 => {
+            let (i, (a, b), [x0, x1, x2, x3]) = (8 * group + j, ROTATIONS[j % 2], x);
+            let number = W::splat(x0.token(), NUMBERS[i].into());
+            let sum = (x0 ^ number) + (Self::rotl(x1, a) ^ rk(8 * group % (2 * Q) + j));
+            x = [x1, x2, x3, Self::rotl(sum, b)];
+        });
+        x
+    }
+
+    /// `encrypt_once` in one lane. With no loop, the compiler merges each word's last rotation into
+    /// the next, and is not tempted to carry the block in a vector register.
+    #[inline(always)]
+    pub(crate) fn encrypt_one<W: Word>(key: &[W; Q], mut x: [W; 4]) -> [W; 4] {
+        let rk = Self::schedule(key);
+        unroll!(group in 16 => {
+            if group < N / 8 {
+                x = Self::eight_rounds(x, group, #[inline(always)] |i| rk[i]);
+            }
+        });
+        x
+    }
+
+    #[inline(always)]
     fn rounds<W: Word>(mut x: [W; 4], rk: impl Fn(usize) -> W) -> [W; 4] {
         const { assert!(N.is_multiple_of(8)) };
         for group in 0..N / 8 {
-            unroll!(j in 8 => {
-                let (i, (a, b), [x0, x1, x2, x3]) = (8 * group + j, ROTATIONS[j % 2], x);
-                let number = W::splat(x0.token(), NUMBERS[i].into());
-                let sum = (x0 ^ number) + (Self::rotl(x1, a) ^ rk(8 * group % (2 * Q) + j));
-                x = [x1, x2, x3, Self::rotl(sum, b)];
-            });
+            x = Self::eight_rounds(x, group, &rk);
         }
         x
     }

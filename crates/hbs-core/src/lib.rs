@@ -32,6 +32,7 @@
 //!
 //! Nothing here has been audited.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -161,7 +162,7 @@ pub mod internal {
         counter::{Counter, Index, Lock},
         process::Process,
         scheme::Stateful,
-        signer::{Secret as StatefulSecret, Signer as StatefulSigner},
+        signer::{Begun, Secret as StatefulSecret, Signer as StatefulSigner},
     };
     #[cfg(feature = "alloc")]
     pub use crate::system::memory::{make_room, zeroed};

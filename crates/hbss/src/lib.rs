@@ -31,6 +31,7 @@
 //! Without the default features the crate is `no_std` and needs no allocator. It then verifies
 //! every variant, and signs with `HBSS` and `HBSS1D`.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 #![forbid(unsafe_code)]
 

@@ -25,6 +25,7 @@
 //!
 //! Without the default features the crate is `no_std`, and verifies with no allocator.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 #![forbid(unsafe_code)]
 

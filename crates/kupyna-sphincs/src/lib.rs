@@ -20,6 +20,7 @@
 //! No table is looked up by a secret byte, on any backend. Without the default features the crate
 //! is `no_std` and needs no allocator.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 #![forbid(unsafe_code)]
 

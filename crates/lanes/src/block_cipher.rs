@@ -11,8 +11,11 @@ pub trait LaneCipher {
     /// caller has entered its token.
     fn encrypt_lanes<W: Word>(key: &[W; 8], block: [W; 4]) -> [W; 4];
 
-    /// The same for one key and one block, held four words to a register.
-    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> R;
+    /// The same for a `W` of one lane, with vector registers that a key schedule may run in.
+    #[inline(always)]
+    fn encrypt_one<W: Word, R: RotateEach>(_: R::Token, key: &[W; 8], block: [W; 4]) -> [W; 4] {
+        Self::encrypt_lanes(key, block)
+    }
 }
 
 /// A cipher after its key schedule, with the same key in every lane. `W` always has 4 bytes.

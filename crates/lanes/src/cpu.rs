@@ -97,8 +97,14 @@ impl Cpu {
         preferred.unwrap_or(Self::PORTABLE)
     }
 
-    /// `backend` with all its features that this processor has, or `None` if it cannot run here.
+    /// `backend` with the features that serve it on this processor, or `None` if it cannot run here.
     pub fn of(backend: Backend) -> Option<Self> {
+        // Arm's own cores run the SHA-3 instructions on one port of four, and do better without.
+        let is_apple = cfg!(target_vendor = "apple");
+        Self::whole(backend).map(|cpu| if is_apple { cpu } else { cpu.without(Feature::Sha3) })
+    }
+
+    fn whole(backend: Backend) -> Option<Self> {
         let present = Self(present());
         let usable = backend.features().iter().fold(backend.bits(), |bits, f| bits | f.bit());
         present.includes(backend.bits()).then_some(Self(present.0 & usable))
@@ -108,14 +114,15 @@ impl Cpu {
     /// Between them these reach every kernel that this processor can run.
     pub fn all() -> impl Iterator<Item = Self> {
         let fewer = |cpu: &Self| {
-            // VAES hides the kernels of AES-NI. No other feature hides another's.
+            // VAES hides the kernels of AES-NI, and `of` may leave out SHA-3.
             let next = match cpu.backend() {
                 Backend::Avx2 if cpu.has(Feature::Vaes) => cpu.without(Feature::Vaes),
+                Backend::Neon if cpu.has(Feature::Sha3) => cpu.without(Feature::Sha3),
                 backend => Self(backend.bits()),
             };
             (next != *cpu).then_some(next)
         };
-        Backend::ALL.iter().flat_map(move |&b| core::iter::successors(Self::of(b), fewer))
+        Backend::ALL.iter().flat_map(move |&b| core::iter::successors(Self::whole(b), fewer))
     }
 
     /// The same choice, less one feature.

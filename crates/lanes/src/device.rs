@@ -69,13 +69,17 @@ type Compress = fn(state: &mut [u32; 8], block: &[u8; 64]);
 
 /// The compression function of SHA-256 that the firmware supplies, if the feature `own-sha256` is on
 /// and there is no operating system.
-pub const OWN_SHA256: Option<Compress> = cfg_select! {
-    all(feature = "own-sha256", target_os = "none") => Some(|state, block| {
+pub const OWN_SHA256: Option<Compress> =
+    if cfg!(all(feature = "own-sha256", target_os = "none")) { Some(own_sha256) } else { None };
+
+#[inline(always)]
+fn own_sha256(_state: &mut [u32; 8], _block: &[u8; 64]) {
+    #[cfg(all(feature = "own-sha256", target_os = "none"))]
+    {
         unsafe extern "C" {
             fn hbsig_sha256_compress(state: *mut u32, block: *const u8);
         }
         // SAFETY: whoever turns the feature on defines the function, for 8 words and 64 bytes.
-        unsafe { hbsig_sha256_compress(state.as_mut_ptr(), block.as_ptr()) }
-    }),
-    _ => None,
-};
+        unsafe { hbsig_sha256_compress(_state.as_mut_ptr(), _block.as_ptr()) }
+    }
+}

@@ -101,6 +101,13 @@ pub trait Form<const K: usize> {
     /// Like `LaneHash::compress`, this enters its token itself.
     fn permute(state: &mut [Self::Word; K]);
 
+    /// XORs `word` into the first word of the state, and permutes. The caller has entered the token.
+    #[inline(always)]
+    fn absorb(state: &mut [Self::Word; K], word: &Self::Word) {
+        state[0] ^= *word;
+        Self::permute(state);
+    }
+
     /// From one integer per lane to this form.
     #[inline(always)]
     fn enter(word: Self::Word) -> Self::Word {
@@ -145,4 +152,11 @@ pub trait OneLane: 'static {
 pub trait Visitor {
     /// Should be `#[inline(never)]`, so that only the chosen kernel's frame is on the stack.
     fn visit<H: LaneHash>(self, hash: H);
+
+    /// Whether there are `count` chains to walk side by side, as there are in any tree. A kernel of
+    /// more registers hides more latency, but one signature would leave many of its lanes idle.
+    fn has_chains(&self, count: usize, secrecy: Secrecy) -> bool {
+        let _ = count;
+        secrecy == Secrecy::Secret
+    }
 }

@@ -21,6 +21,7 @@
 //! The module `simd` of the crate `hbs-core` makes signature schemes of such hashes. All `unsafe`
 //! code of the signature crates is here, behind [`Token`]s, which prove that instructions exist.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 #![allow(unsafe_code)]
 

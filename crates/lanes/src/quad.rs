@@ -25,9 +25,9 @@ pub trait Quad: Word {
     }
 }
 
-/// A `Quad` of 32-bit words that can each rotate by a count of their own, in one instruction.
+/// A `Quad` of 32-bit words that can each rotate by a count of their own.
 pub trait RotateEach: Quad {
-    /// Rotates lane i left by `bits[i]`, which is less than the width.
+    /// Rotates lane i left by `bits[i]`, which is from 1 to 31.
     fn rotl_each(self, bits: [u32; 4]) -> Self;
 
     /// The register that holds `words`.
@@ -36,13 +36,6 @@ pub trait RotateEach: Quad {
         let mut quad = Self::zero(token);
         unroll!(i in 4 => { quad.lane_mut(i).copy_from_slice(&words[i].to_le_bytes()) });
         quad
-    }
-
-    /// The first two lanes of `self` and the last two of `other`.
-    #[inline(always)]
-    fn splice(self, other: Self) -> Self {
-        let first_two = Self::new(self.token(), &[!0, !0, 0, 0]);
-        self & first_two | other & !first_two
     }
 }
 

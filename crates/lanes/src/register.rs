@@ -56,6 +56,13 @@ pub trait Register: Copy + Send + Sync + Sealed + 'static {
         b.xor(self.xor(b).and(b.xor(c)))
     }
 
+    /// The same value. Under AVX-512 the compiler forgets how it was made, and so cannot regroup a
+    /// sum or a function that has been written for the shortest path.
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        self
+    }
+
     /// A register that holds the first `BYTES` of `bytes`.
     #[inline(always)]
     fn load(token: Self::Token, bytes: &[u8]) -> Self {
@@ -238,6 +245,12 @@ impl<R: Register, const K: usize> Register for [R; K] {
     each!(shr<E>(bits));
     each!(rotl<E>(bits));
     each!(swap_bytes<E>());
+
+    #[inline(always)]
+    fn opaque(mut self) -> Self {
+        unroll!(k below K => { self[k] = self[k].opaque() });
+        self
+    }
 
     #[inline(always)]
     fn majority(mut self, b: Self, c: Self) -> Self {

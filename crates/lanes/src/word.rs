@@ -53,6 +53,8 @@ pub trait Word:
     fn swap_bytes(self) -> Self;
     /// The value that most of the three have, in each bit.
     fn majority(self, b: Self, c: Self) -> Self;
+    /// As [`Register::opaque`].
+    fn opaque(self) -> Self;
 
     /// Rotates right by 1 or more bits.
     #[inline(always)]
@@ -177,6 +179,11 @@ macro_rules! word {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn majority(self, b: Self, c: Self) -> Self {
                 Self(self.0.majority(b.0, c.0))
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn opaque(self) -> Self {
+                Self(self.0.opaque())
             }
         }
     )*};

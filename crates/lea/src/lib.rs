@@ -21,7 +21,6 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-mod quad;
 mod rounds;
 
 pub use cipher;
@@ -53,7 +52,7 @@ impl LaneCipher for Lea256 {
     }
 
     #[inline(always)]
-    fn encrypt_quad<R: RotateEach>(key: [R; 2], block: R) -> R {
-        quad::encrypt_once(key, block)
+    fn encrypt_one<W: Word, R: RotateEach>(token: R::Token, key: &[W; 8], x: [W; 4]) -> [W; 4] {
+        rounds::encrypt_one::<W, R>(token, key, x)
     }
 }

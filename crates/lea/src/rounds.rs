@@ -1,15 +1,15 @@
 //! The key schedule and the rounds, for a key of `Q` words.
 
-use hbs_lanes::{Lanes, Portable, Rounds, Scalar32, Word, unroll};
+use hbs_lanes::{Lanes, Portable, RotateEach, Rounds, Scalar32, Word, splat_bytes, unroll};
 use zeroize::Zeroize;
 
 const DELTA: [u32; 8] = [
     0xc3efe9db, 0x44626b02, 0x79e27c8a, 0x78df30ec, 0x715ea49e, 0xc785da0a, 0xe04ef22a, 0xe5c40957,
 ];
-pub(crate) const RHO: [u32; 6] = [1, 3, 6, 11, 13, 17];
+const RHO: [u32; 6] = [1, 3, 6, 11, 13, 17];
 
 /// What round i adds to its key word j: δ\[i mod q\] ⋘ (i + j).
-pub(crate) const fn constants(q: usize) -> [[u32; 6]; 32] {
+const fn constants(q: usize) -> [[u32; 6]; 32] {
     let mut table = [[0; 6]; 32];
     let mut n = 0;
     while n < 6 * 32 {
@@ -55,6 +55,35 @@ pub(crate) fn encrypt_once<W: Word>(mut t: [W; 8], mut x: [W; 4]) -> [W; 4] {
     for group in 0..8 {
         unroll!(i in 4 => {
             x = round(x, #[inline(always)] |j| next_key_word(&mut t, 4 * group + i, j));
+        });
+    }
+    x
+}
+
+/// `encrypt_once` in one lane, with the key schedule in vector registers and the rounds in integer
+/// ones. Neither waits for the other's ports, and half of each key is known long before the rest.
+#[inline(always)]
+pub(crate) fn encrypt_one<W: Word, R: RotateEach>(
+    token: R::Token,
+    key: &[W; 8],
+    mut x: [W; 4],
+) -> [W; 4] {
+    let (mut t, scalar) = ([R::gather(token, key), R::gather(token, &key[4..])], x[0].token());
+    for constants in const { &constants(8) }.as_flattened().as_chunks::<24>().0 {
+        // The round keys take the key words in turn, so four rounds use each of them three times.
+        let mut keys = [t[0]; 6];
+        unroll!(i in 6 => {
+            let mut rho = [0; 4];
+            unroll!(j in 4 => { rho[j] = RHO[(4 * i + j) % 6] });
+            t[i % 2] = (t[i % 2] + R::new(token, &constants.as_chunks().0[i])).rotl_each(rho);
+            keys[i] = t[i % 2];
+        });
+        // A word comes sooner out of memory than out of a vector register.
+        let keys = core::hint::black_box(&keys);
+        unroll!(i in 4 => {
+            x = round(x, #[inline(always)] |j| {
+                splat_bytes(scalar, keys[(6 * i + j) / 4].lane((6 * i + j) % 4), 0)
+            });
         });
     }
     x

@@ -17,6 +17,7 @@
 //! Each module has a feature of its name. Without the default features the crate is `no_std` and
 //! needs no allocator. Nothing here has been audited.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![no_std]
 #![forbid(unsafe_code)]
 

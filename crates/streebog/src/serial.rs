@@ -120,7 +120,8 @@ impl Kernel {
         let mut carry = false;
         for i in 0..8 {
             let limb;
-            (limb, carry) = sum[i].carrying_add(m[i], carry);
+            let wide = u128::from(sum[i]) + u128::from(m[i]) + u128::from(carry);
+            (limb, carry) = (wide as u64, wide >> 64 != 0);
             (state[i], state[8 + i]) = (word(h[i]), word(limb));
         }
     }

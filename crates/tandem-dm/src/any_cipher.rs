@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use cipher::consts::{U16, U32};
 use cipher::{BlockCipherEncrypt, KeyInit};
-use hbs_lanes::{LaneCipher, RotateEach, Word, load_lane, store_lane};
+use hbs_lanes::{LaneCipher, Word, load_lane, store_lane};
 use zeroize::Zeroizing;
 
 /// A cipher with a key of 32 bytes and a block of 16, such as `aes::Aes256`.
@@ -26,9 +26,5 @@ impl<C: Cipher> LaneCipher for ByTraits<C> {
             load_lane(&mut block, lane, &bytes);
         }
         block
-    }
-
-    fn encrypt_quad<R: RotateEach>(_: [R; 2], _: R) -> R {
-        unreachable!("only the portable kernel is made of this cipher")
     }
 }

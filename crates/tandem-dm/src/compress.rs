@@ -1,6 +1,6 @@
 //! The compression function, on a state H ‖ G of eight words.
 
-use hbs_lanes::{Cpu, LaneCipher, Lanes, RotateEach, Scalar32, Word, on_x86, splat_bytes, unroll};
+use hbs_lanes::{Cpu, LaneCipher, Lanes, Scalar32, Word, on_x86, splat_bytes, unroll};
 
 /// A word of one message.
 pub(crate) type Scalar = Lanes<Scalar32, 4>;
@@ -17,15 +17,19 @@ pub(crate) fn initial<W: Word>(token: W::Token, iv: &[u8; OUTPUT]) -> [W; 8] {
     state
 }
 
-/// Absorbs the first four words of `block`. The caller has entered the token.
+/// Absorbs the first four words of `block`, with a cipher that takes a key and a block.
 #[inline(always)]
-pub(crate) fn compress<C: LaneCipher, W: Word>(state: &mut [W; 8], block: &[W; 8]) {
+pub(crate) fn compress<W: Word>(
+    state: &mut [W; 8],
+    block: &[W; 8],
+    encrypt: impl Fn(&[W; 8], [W; 4]) -> [W; 4],
+) {
     let [h, g] = state.as_chunks_mut::<4>().0 else { unreachable!() };
     let b = &block.as_chunks::<4>().0[0];
 
-    let w = C::encrypt_lanes(&join(g, b), *h);
+    let w = encrypt(&join(g, b), *h);
     unroll!(i in 4 => { h[i] ^= w[i] });
-    let v = C::encrypt_lanes(&join(b, &w), *g);
+    let v = encrypt(&join(b, &w), *g);
     unroll!(i in 4 => { g[i] ^= v[i] });
 }
 
@@ -42,31 +46,24 @@ pub(crate) fn compress_one<C: LaneCipher>(cpu: Cpu, state: &mut [Scalar; 8], blo
         use hbs_lanes::Token;
         use hbs_lanes::x86::{Avx2, Avx512, Xmm};
 
-        type Row = Lanes<Xmm<Avx512>, 4>;
-        if let Some(token) = Avx512::new(cpu) {
-            return token.run(#[inline(always)] || compress_quads::<C, Row>(token, state, block));
+        macro_rules! with {
+            ($token:ident) => {
+                if let Some(token) = $token::new(cpu) {
+                    return token.run(#[inline(always)] || {
+                        compress(state, block, #[inline(always)] |key, block| {
+                            C::encrypt_one::<_, Lanes<Xmm<$token>, 4>>(token, key, block)
+                        })
+                    });
+                }
+            };
         }
-        // Integer code, with the rotation of BMI2 that keeps its operand.
-        if let Some(token) = Avx2::new(cpu) {
-            return token.run(#[inline(always)] || compress::<C, _>(state, block));
-        }
+        with!(Avx512);
+        with!(Avx2);
     }
-    compress::<C, _>(state, block);
-}
-
-/// `compress` with H, G and B in a register each.
-#[inline(always)]
-#[allow(dead_code, reason = "only x86 has such registers")]
-fn compress_quads<C: LaneCipher, R: RotateEach>(
-    token: R::Token,
-    state: &mut [Scalar; 8],
-    block: &[Scalar; 8],
-) {
-    let (h, g) = (R::gather(token, state), R::gather(token, &state[4..]));
-    let b = R::gather(token, block);
-
-    let w = C::encrypt_quad([g, b], h);
-    let v = C::encrypt_quad([b, w], g);
-    (h ^ w).scatter(state);
-    (g ^ v).scatter(&mut state[4..]);
+    compress(
+        state,
+        block,
+        #[inline(always)]
+        |key, block| C::encrypt_lanes(key, block),
+    );
 }

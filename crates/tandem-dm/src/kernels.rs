@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use hbs_lanes::Lanes;
 use hbs_lanes::{
     Absorber, Cpu, Family, LaneCipher, LaneHash, OneLane, Secrecy, Token, Visitor, Word,
-    digest_type, dispatch,
+    digest_type, dispatch, on_x86,
 };
 
 use crate::compress::{BLOCK, OUTPUT, compress, initial};
@@ -70,10 +70,16 @@ impl<C: LaneCipher, const FROM_ZERO: bool> Fixed<C, FROM_ZERO> {
 }
 
 impl<C: LaneCipher, const FROM_ZERO: bool> Family for Fixed<C, FROM_ZERO> {
-    fn wide<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
-        // A rotation takes two steps in AVX2, and a second set of lanes fills the wait if both fit
-        // in its 16 registers. NEON has 32, and AVX-512 keeps its ports busy with one set.
+    fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
+        // A small cipher waits on the latency of its rounds, and leaves registers for a second stream.
         if const { 2 * C::REGISTERS < 16 } {
+            on_x86! {
+                use hbs_lanes::x86::{Avx512, Zmm};
+                if let Some(token) = Avx512::new(cpu).filter(|_| visitor.has_chains(64, secrecy)) {
+                    return visitor.visit(Self::sliced::<Lanes<[Zmm; 2], 4>>(token));
+                }
+            }
+            let _ = secrecy;
             self.visit_wide::<2>(cpu, visitor);
         } else {
             self.visit_wide::<1>(cpu, visitor);
@@ -115,7 +121,12 @@ impl<C: LaneCipher, W: Word> LaneHash for Sliced<C, W> {
             #[inline(always)]
             || {
                 hbs_lanes::align_spills::<W>();
-                compress::<C, W>(state, block)
+                compress(
+                    state,
+                    block,
+                    #[inline(always)]
+                    |key, block| C::encrypt_lanes(key, block),
+                )
             },
         );
     }

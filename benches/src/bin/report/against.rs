@@ -13,11 +13,13 @@ use crate::{features, table};
 const ROUNDS: usize = 3;
 
 /// Each hash in each scheme.
-const SETS: [&str; 15] = [
+const SETS: [&str; 17] = [
     "SLH-DSA-SHA2-128s",
     "SLH-DSA-SHA2-128f",
     "SLH-DSA-SHA2-256f",
     "XMSS-SHA2_10_256",
+    "LMS-SHA256_M32_H10_W4",
+    "LMS-SHA256_M32_H10_W8",
     "HBSS-SHA256-m20",
     "SLH-DSA-SHAKE-128f",
     "SPHINCS-Haraka-128f-simple",

@@ -12,6 +12,7 @@ use hbsig::{Backend, Cpu};
 use crate::{docs, figures, limits, one_thread, processor, publish, table};
 
 const ROUNDS: usize = 7;
+const OURS: &str = "hbsig";
 const PEERS: [&str; 4] = ["purecrypto", "OpenSSL", "pqcrypto-sphincsplus", "slh-dsa"];
 
 const STANDARD: [&str; 8] = [
@@ -37,8 +38,7 @@ const OTHERS: [(&str, &str); 8] = [
     ("K-XMSS-LEA_10_256", STANDARD[5]),
 ];
 
-const AGAINST_PLAIN: [&str; 4] =
-    ["SLH-DSA-Streebog-128f", "SLH-DSA-Kupyna-128f", OTHERS[3].0, OTHERS[4].0];
+const AGAINST_PLAIN: [&str; 2] = ["SLH-DSA-Streebog-128f", "SLH-DSA-Kupyna-128f"];
 
 /// The program of `HBSIG_OPENSSL`, or else of the path, if it has the set. It times itself, for a
 /// second at a time, so it sits out all rounds but two.
@@ -64,27 +64,19 @@ fn openssl(name: &'static str) -> Option<Entry> {
 }
 
 pub fn run() -> Result<()> {
-    // The best backend, and AVX2 too where that is another.
-    let mut cpus = vec![Cpu::detect()];
-    cpus.extend(Cpu::of(Backend::Avx2).filter(|&cpu| cpu != Cpu::detect()));
-    let backends: Vec<_> = cpus.iter().map(|cpu| cpu.backend().name()).collect();
-
     let (mut keys, mut entries) = (Vec::new(), Vec::new());
-    let sets = STANDARD
-        .into_iter()
-        .chain(OTHERS.map(|pair| pair.0))
-        .chain(AGAINST_PLAIN.into_iter().take(2));
+    let sets = STANDARD.into_iter().chain(OTHERS.map(|pair| pair.0)).chain(AGAINST_PLAIN);
     for set in sets {
-        let ours = |cpu: &Cpu| Some(entry(Box::new(ours::Named::new(set, one_thread().on(*cpu)))));
+        let ours = Some(entry(Box::new(ours::Named::new(set, one_thread()))));
         let theirs = [
             peers::purecrypto(set).map(entry),
             openssl(set),
             peers::pqcrypto(set).map(entry),
             peers::slh_dsa(set).map(entry),
-            ours::plain(set).map(entry),
+            ours::plain(set).filter(|_| AGAINST_PLAIN.contains(&set)).map(entry),
         ];
-        let names = backends.iter().copied().chain(PEERS).chain(["plain"]);
-        for (library, entry) in names.zip(cpus.iter().map(ours).chain(theirs)) {
+        let names = [OURS].into_iter().chain(PEERS).chain(["plain"]);
+        for (library, entry) in names.zip([ours].into_iter().chain(theirs)) {
             keys.extend(entry.is_some().then_some((set, library)));
             entries.extend(entry);
         }
@@ -93,34 +85,20 @@ pub fn run() -> Result<()> {
 
     let cell = |set, library| times.get(&(set, library)).map_or(String::new(), |&t| figures(t));
     let row = |set: &'static str| {
-        let cells = [backends[0]].into_iter().chain(PEERS).map(|library| cell(set, library));
+        let cells = [OURS].into_iter().chain(PEERS).map(|library| cell(set, library));
         [set.to_owned()].into_iter().chain(cells).collect()
     };
-    let peers = table(&[&["set", "hbsig"][..], &PEERS].concat(), STANDARD.map(row));
+    let peers = table(&[&["set", OURS][..], &PEERS].concat(), STANDARD.map(row));
 
     let ratios = |set, (other, library): (&'static str, &'static str)| {
-        let over = |backend| {
-            let ratio = |i: usize| {
-                format!("{:.2}", times[&(other, library)][i] / times[&(set, backend)][i])
-            };
-            [0, 1, 2].map(ratio).join(" / ")
-        };
-        let against = if other == set { library.into() } else { format!("{library}, {other}") };
-        [set.to_owned(), cell(set, backends[0]), against]
-            .into_iter()
-            .chain(backends.iter().map(|b| over(*b)))
-            .collect()
+        let ratio = |i: usize| times[&(other, library)][i] / times[&(set, OURS)][i];
+        let against = if other == set { library } else { other };
+        let ratios = [0, 1, 2].map(|i| format!("{:.2}", ratio(i))).join(" / ");
+        vec![set.to_owned(), cell(set, OURS), against.into(), ratios]
     };
-    let rows = (STANDARD.map(|set| (set, set)).into_iter().chain(OTHERS))
-        .map(|(set, other)| ratios(set, (other, PEERS[0])))
-        .chain(AGAINST_PLAIN.map(|set| ratios(set, (set, "plain"))));
-    let named = |backend: &&str| match *backend == backends[0] {
-        true => format!("its time over ours, both on {backend}"),
-        false => format!("its time on {}, over ours held to {backend}", backends[0]),
-    };
-    let head: Vec<_> = backends.iter().map(named).collect();
-    let head =
-        [vec!["set", "hbsig, ms", "against"], head.iter().map(String::as_str).collect()].concat();
+    let rows = OTHERS.map(|(set, other)| ratios(set, (other, PEERS[0]))).into_iter();
+    let rows = rows.chain(AGAINST_PLAIN.map(|set| ratios(set, (set, "plain"))));
+    let head = ["set", "hbsig", "against", "its time over ours"];
 
     let groups = [0, 2, 3, 5, 6].map(|i| STANDARD[i]).map(|standard| {
         let sign = |set, library| Some(times.get(&(set, library))?[1]);
@@ -129,7 +107,7 @@ pub fn run() -> Result<()> {
             .filter(|pair| pair.1 == standard)
             .map(|pair| (pair.0, format!("hbsig, {}", pair.0)));
         let ours = [(standard, "hbsig".into())].into_iter().chain(alike);
-        let ours = ours.filter_map(|(set, label)| Some((label, sign(set, backends[0])?, true)));
+        let ours = ours.filter_map(|(set, label)| Some((label, sign(set, OURS)?, true)));
         let theirs =
             PEERS.into_iter().filter_map(|peer| Some((peer.into(), sign(standard, peer)?, false)));
         let bars =
@@ -139,5 +117,8 @@ pub fn run() -> Result<()> {
     std::fs::write(docs().join("speed.svg"), hbs_chart::bars(&groups))?;
     let text = format!("Measured on {}.\n\n{peers}\n{}", processor(), table(&head, rows));
     publish("performance.md", "compare", &text)?;
+    // The best backend, and AVX2 too where that is another.
+    let mut cpus = vec![Cpu::detect()];
+    cpus.extend(Cpu::of(Backend::Avx2).filter(|&cpu| cpu != Cpu::detect()));
     publish("performance.md", "limits", &limits::table(&cpus))
 }

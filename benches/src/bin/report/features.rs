@@ -29,25 +29,20 @@ pub fn run() -> Result<()> {
 pub fn threads() -> String {
     let sets = [
         "SLH-DSA-SHA2-128s",
-        "Ascon-Sign-128s-simple",
         "SLH-DSA-SHA2-128f",
-        "SLH-DSA-SHA2-256f",
         "Ascon-Sign-128f-simple",
         "K-SPHINCS-LSH-256f-simple",
-        "SLH-DSA-Kupyna-128f",
-        "XMSS-SHA2_10_256",
         "LMS-SHA256_M32_H10_W4",
-        "HBSS-SHA256-m20",
         "HBSS-Multi-SHA256-m20",
     ];
     let row = |set: &str| {
         let entries = [one_thread(), Compute::new()].map(|c| entry(Box::new(Named::new(set, c))));
         let times = best_in_turns(entries.into(), ROUNDS);
         let gain = |i: usize| format!("{:.2}", times[0][i] / times[1][i]);
-        vec![set.into(), gain(0), gain(1), figure(times[0][1])]
+        vec![set.into(), gain(0), gain(1)]
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    table(&[&format!("gain on {cores} cores"), "keygen", "sign", "sign on one, ms"], sets.map(row))
+    table(&[&format!("gain on {cores} cores"), "keygen", "sign"], sets.map(row))
 }
 
 pub fn batches() -> String {
@@ -63,7 +58,7 @@ pub fn batches() -> String {
             [alone, turn(|_| assert!(batch().iter().all(Result::is_ok)))].map(|ms| ms / 32.0)
         };
         let [alone, batch] = best_in_turns(vec![Box::new(both)], ROUNDS)[0];
-        vec![set.into(), figure(alone), figure(batch), format!("{:.2}", alone / batch)]
+        vec![set.into(), format!("{:.2}", alone / batch)]
     };
     let sets = [
         "SLH-DSA-SHA2-128s",
@@ -73,7 +68,7 @@ pub fn batches() -> String {
         "XMSSMT-SHA2_60/6_256",
         "HSS-SHA256_M32_H10_W4+H10_W4",
     ];
-    table(&["set", "alone, ms", "in a batch of 32, ms", "gain"], sets.map(row))
+    table(&["set", "gain in a batch of 32"], sets.map(row))
 }
 
 fn cache() -> String {
@@ -84,11 +79,11 @@ fn cache() -> String {
             Box::new(move || [turn(|i| drop(key.sign(&message(i))))])
         };
         let times = best_in_turns(vec![signing(0), signing(kib << 10)], ROUNDS);
-        vec![set.into(), format!("{kib} KiB"), figure(times[0][0]), figure(times[1][0])]
+        vec![set.into(), format!("{kib} KiB"), format!("{:.2}", times[0][0] / times[1][0])]
     };
     let cases =
         [("SLH-DSA-SHA2-128s", 16), ("SLH-DSA-SHA2-128s", 8208), ("SLH-DSA-SHA2-128f", 140)];
-    table(&["set", "cache", "sign cold, ms", "with the cache, ms"], cases.map(row))
+    table(&["set", "cache", "gain in signing"], cases.map(row))
 }
 
 fn stores() -> Result<String> {

@@ -2,15 +2,18 @@
 //! signature needs, over the time that it takes.
 
 use std::hint::black_box;
+use std::time::Instant;
 
 use hbs_benches::ours::Named;
 use hbs_benches::timing::{Entry, best_in_turns, turn};
 use hbs_benches::{Subject, message};
 use hbs_lanes::{Family, LaneHash, Midstate, Secrecy, Visitor, Word};
 use hbs_tandem_dm::kernels::Fixed;
-use hbsig::Cpu;
+use hbsig::{Cpu, Options};
 
 use crate::{figure, one_thread};
+
+const BATCH: u64 = 128;
 
 /// The calls that a signature makes, of PRF, of F, of H, and of T on a whole WOTS+ key.
 #[derive(Clone, Copy)]
@@ -43,7 +46,7 @@ fn kernel(family: &impl Family, cpu: Cpu) -> f64 {
 /// A set, its calls, the compressions of each kind of call once prefixes are cached, and its kernel.
 type Row = (&'static str, Calls, [f64; 4], fn(Cpu) -> f64);
 
-fn rows() -> [Row; 9] {
+fn rows() -> [Row; 10] {
     let (s128, f128, f256) =
         (sphincs([9, 7, 12, 14], 35), sphincs([3, 22, 6, 33], 35), sphincs([4, 17, 9, 35], 67));
     // A stateful signature walks half of each chain, on average.
@@ -52,6 +55,7 @@ fn rows() -> [Row; 9] {
     [
         ("SLH-DSA-SHA2-128s", s128, [1.0, 1.0, 1.0, 10.0], sha256),
         ("XMSS-SHA2_10_256", half(67.0, 15.0), [2.0, 4.0, 0.0, 0.0], sha256),
+        ("LMS-SHA256_M32_H10_W4", half(67.0, 15.0), [1.0, 1.0, 0.0, 0.0], sha256),
         ("LMS-SHA256_M32_H10_W8", half(34.0, 255.0), [1.0, 1.0, 0.0, 0.0], sha256),
         ("SLH-DSA-SHAKE-128s", s128, [1.0, 1.0, 1.0, 5.0], |cpu| {
             kernel(&hbs_sha::Shake256 {}, cpu)
@@ -79,20 +83,30 @@ pub fn table(cpus: &[Cpu]) -> String {
         let count: f64 = calls.iter().zip(each).map(|(calls, each)| calls * each).sum();
         let share = |&cpu: &Cpu| {
             let mut key = Named::new(set, one_thread().on(cpu));
-            let both: Entry<2> =
-                Box::new(move || [kernel(cpu), turn(|i| drop(key.sign(&message(i))))]);
-            let [compression, signature] = best_in_turns(vec![both], 15)[0];
-            format!(
-                "{} ns, {:.0}%",
-                figure(compression * 1e6),
-                100.0 * count * compression / signature
-            )
+            let is_stateful = key.signer.set().is_stateful();
+            let all: Entry = Box::new(move || {
+                if is_stateful {
+                    key.keygen();
+                }
+                let alone = turn(|i| drop(key.sign(&message(i))));
+                let messages = Vec::from_iter((0..BATCH).map(message));
+                let start = Instant::now();
+                if is_stateful {
+                    assert!(
+                        key.signer.sign_batch(&messages, &Options::new()).iter().all(Result::is_ok)
+                    );
+                }
+                [kernel(cpu), alone, start.elapsed().as_secs_f64() * 1e3 / BATCH as f64]
+            });
+            let [compression, alone, in_batch] = best_in_turns(vec![all], 15)[0];
+            let share = |time: f64| format!("{:.0}%", 100.0 * count * compression / time);
+            let of_batch =
+                if is_stateful { format!("; batch {}", share(in_batch)) } else { "".into() };
+            format!("{} ns, {}{of_batch}", figure(compression * 1e6), share(alone))
         };
         [set.into(), format!("{count:.0}")].into_iter().chain(cpus.iter().map(share)).collect()
     };
-    let head = Vec::from_iter(
-        cpus.iter().map(|cpu| format!("one of them and the share, {}", cpu.backend())),
-    );
+    let head = Vec::from_iter(cpus.iter().map(|cpu| format!("on {}", cpu.backend())));
     let head = ["set", "compressions"].into_iter().chain(head.iter().map(String::as_str));
     crate::table(&Vec::from_iter(head), rows().map(row))
 }

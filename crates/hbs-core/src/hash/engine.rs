@@ -25,8 +25,13 @@ impl<'a> Engine<'a> {
         public_seed: &'a [u8],
         secret_seed: Option<&'a [u8]>,
     ) -> Self {
-        let seeds = Seeds { cpu: compute.cpu(), public_seed, secret_seed };
+        let seeds = Seeds { cpu: compute.cpu(), public_seed, secret_seed, chains: None };
         Self { with_lanes, seeds, compute }
+    }
+
+    /// The same key, with the kernels that suit so many chains and no tree.
+    pub(crate) fn for_chains(self, count: usize) -> Self {
+        Self { seeds: Seeds { chains: Some(count), ..self.seeds }, ..self }
     }
 
     /// Runs `job`. If there is a secret seed, the stack that the kernels used is then zeroed, with

@@ -14,7 +14,7 @@ use super::scheme::Scheme;
 use super::tree::Tree;
 use crate::error::Error;
 use crate::hash::address::Site;
-use crate::hash::engine::Builder;
+use crate::hash::engine::Engine;
 use crate::hash::formats::ID_BYTES;
 use crate::message::source::Message;
 use crate::parts::tree::MerkleTree;
@@ -141,16 +141,16 @@ impl Stateful for Scheme {
         [&(self.count as u32).to_be_bytes(), &key[..]].concat()
     }
 
-    fn build(
+    fn with_engine(
         &self,
         secret_key: &[u8],
         compute: Compute,
         site: Site,
-        job: &mut dyn FnMut(&mut Builder<'_, '_>),
+        job: &mut dyn FnMut(Engine<'_>),
     ) {
         scrub_after(|| {
             let secret = self.secret_tree(secret_key, site);
-            secret.tree.engine(compute, Some(secret.seed())).build(job);
+            job(secret.tree.engine(compute, Some(secret.seed())));
         });
     }
 

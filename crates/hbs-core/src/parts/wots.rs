@@ -34,6 +34,14 @@ pub struct Wots {
     len: usize,
 }
 
+/// A one-time signature that is to be made.
+#[cfg(feature = "alloc")]
+pub(crate) struct Request<'a> {
+    pub site: Site,
+    pub value: &'a [u8],
+    pub signature: &'a mut [u8],
+}
+
 impl Wots {
     /// Keys that sign `n` bytes, a multiple of 8 from 16 to 64, in digits of `lg_w` bits, at most 8.
     pub const fn new(n: usize, lg_w: usize) -> Self {
@@ -123,6 +131,31 @@ impl Wots {
         let digits = self.digits(value, &mut digits);
         Self::sk_gen(scheduler, site, signature);
         scheduler.chains(site, &[0; MAX_CHAINS][..self.len], digits, signature);
+    }
+
+    /// `sign` for each request, into its signature at `offset`.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn sign_many(
+        self,
+        scheduler: &mut Scheduler<'_>,
+        requests: &mut [Request<'_>],
+        offset: usize,
+    ) {
+        // So few have too few chains of any one length.
+        if requests.len() < 4 {
+            for Request { site, value, signature } in requests {
+                self.sign(scheduler, *site, value, &mut signature[offset..][..self.bytes()]);
+            }
+            return;
+        }
+        let mut chains = alloc::vec::Vec::with_capacity(requests.len() * self.len);
+        for Request { site, value, signature } in requests {
+            let ends = signature[offset..].chunks_exact_mut(self.n);
+            for ((chain, &steps), end) in (0..).zip(self.digits(value, &mut [0; _])).zip(ends) {
+                chains.push(crate::hash::scheduler::FromSecret { site, chain, steps, end });
+            }
+        }
+        scheduler.chains_from_secrets(&mut chains);
     }
 
     /// `wots_pkFromSig` (FIPS 205, algorithm 8), or `WOTS_pkFromSig` (RFC 8391, algorithm 6) with

@@ -324,6 +324,7 @@ impl Verify for Scheme {
     fn verify_internal(&self, compute: Compute, public_key: &[u8], signatures: &mut [Parsed<'_>]) {
         let (pk_seed, pk_root) = public_key.split_at(self.n);
         Engine::new(self.with_lanes, compute, pk_seed, None)
+            .for_chains(self.hypertree.tree.wots.len())
             .run(&mut |scheduler| self.verify_in_batches(scheduler, pk_root, signatures));
     }
 }

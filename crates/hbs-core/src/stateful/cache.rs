@@ -9,6 +9,7 @@ use super::trees::Trees;
 use crate::error::Error;
 use crate::hash::address::{AddressType, Site};
 use crate::parts::kept::{Header, OwnedTree, Progress};
+use crate::parts::wots::Request;
 use crate::system::memory::make_room;
 
 /// The signature of a root by the layer above it, which serves until the lower tree is spent.
@@ -144,7 +145,7 @@ impl Cache {
         let value = &mut [0; 64][..trees.scheme.n()];
         self.root(trees, below, &mut |_| {}, value)?;
         trees.scheme.hash_root(trees.secret_key, signer, value, signature);
-        trees.sign_once(signer, value, signature);
+        trees.sign_once(&mut [Request { site: signer, value, signature }]);
         let bytes = signature[trees.scheme.part(signer.layer).whole].to_vec();
         self.signatures[usize::from(signer.layer)] = Some(RootSignature { signer, bytes });
         self.changed = true;

@@ -98,7 +98,7 @@ impl<P: StatefulSet, S: Store> SigningKey<P, S> {
         options: &Options<'_>,
         signature: &mut [u8],
     ) -> Result<(), Error> {
-        self.0.sign(&mut message, options, signature).map(drop)
+        self.0.sign(&mut message, options, signature)
     }
 
     /// Signs a message of any size.

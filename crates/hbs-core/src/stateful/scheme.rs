@@ -6,7 +6,7 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::error::Error;
 use crate::hash::address::Site;
-use crate::hash::engine::Builder;
+use crate::hash::engine::Engine;
 use crate::message::source::Message;
 use crate::parts::tree::MerkleTree;
 use crate::system::compute::Compute;
@@ -47,13 +47,13 @@ pub trait Stateful: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// The public key of a secret key.
     fn public_key(&self, secret_key: &[u8]) -> Vec<u8>;
 
-    /// Runs `job` with the kernels of the tree of `site`.
-    fn build(
+    /// Calls `job` with the engine of the tree of `site`.
+    fn with_engine(
         &self,
         secret_key: &[u8],
         compute: Compute,
         site: Site,
-        job: &mut dyn FnMut(&mut Builder<'_, '_>),
+        job: &mut dyn FnMut(Engine<'_>),
     );
 
     /// Writes the `digest` that the key pair of `index` signs for `message`, and all of `signature`

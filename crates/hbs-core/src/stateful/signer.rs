@@ -16,6 +16,7 @@ use crate::hash::address::Site;
 use crate::message::options::Options;
 use crate::message::source::Message;
 use crate::parts::kept::Progress;
+use crate::parts::wots::Request;
 use crate::system::compute::Compute;
 
 /// The unchanging part of a key: its seed, and then the root of its top tree.
@@ -164,39 +165,62 @@ impl<S: Store> Signer<S> {
         self.shared.lock()?.cache.export()
     }
 
-    /// Signs with the next index, and returns it. On failure `signature` holds nothing of use, and
-    /// an index that was reserved is kept for the next call.
+    /// Signs with the next index.
     pub fn sign(
         &self,
         message: &mut dyn Message,
         options: &Options<'_>,
         signature: &mut [u8],
-    ) -> Result<u64, Error> {
-        let expected = self.seeds.scheme.signature_bytes();
-        Error::check_length("signature buffer", expected, signature.len())?;
-        options.check_bare()?;
-        // Waiting for rayon under the lock would deadlock if its threads were waiting for the lock.
-        let trees = self.seeds.trees(self.seeds.settings.compute.one_thread());
-        self.sign_next(trees, message, signature).inspect_err(|_| signature.fill(0))
+    ) -> Result<(), Error> {
+        self.spend(alloc::vec![(self.begin(message, options, signature)?, signature)]);
+        Ok(())
     }
 
     /// `XMSS_sign` and `XMSSMT_sign` (RFC 8391, algorithms 12 and 16), or the signing of LMS and HSS
-    /// (RFC 8554, algorithm 3, and sections 5.4.1 and 6.2).
-    fn sign_next(
+    /// (RFC 8554, algorithm 3, and sections 5.4.1 and 6.2), up to the one-time signature, which
+    /// [`spend`](Self::spend) adds.
+    ///
+    /// On failure `signature` holds nothing of use, and an index that was reserved is kept for the
+    /// next call.
+    pub fn begin(
         &self,
-        trees: Trees<'_>,
         message: &mut dyn Message,
+        options: &Options<'_>,
         signature: &mut [u8],
-    ) -> Result<u64, Error> {
-        let Trees { scheme, secret_key, .. } = trees;
-        let index = self.take_index(trees, signature)?;
-        let (number, digest) = (index.get(), &mut [0; 64][..scheme.n()]);
-        if let Err(error) = scheme.hash_message(secret_key, number, message, signature, digest) {
-            self.shared.lock()?.counter.give_back(index);
-            return Err(error);
+    ) -> Result<Begun, Error> {
+        let trees @ Trees { scheme, secret_key, .. } = self.trees_on_one_thread();
+        Error::check_length("signature buffer", scheme.signature_bytes(), signature.len())?;
+        options.check_bare()?;
+        let mut begin = || {
+            let mut begun = Begun { index: self.take_index(trees, signature)?, digest: [0; 64] };
+            let (index, digest) = (begun.index(), &mut begun.digest[..scheme.n()]);
+            if let Err(error) = scheme.hash_message(secret_key, index, message, signature, digest) {
+                self.shared.lock()?.counter.give_back(begun.index);
+                return Err(error);
+            }
+            Ok(begun)
+        };
+        begin().inspect_err(|_| signature.fill(0))
+    }
+
+    /// Completes up to [`Begun::BATCH`] signatures that this signer has begun, side by side. This is
+    /// the one place where a key pair of the bottom layer signs.
+    pub fn spend(&self, mut batch: Vec<(Begun, &mut [u8])>) {
+        assert!(batch.len() <= Begun::BATCH);
+        let trees = self.trees_on_one_thread();
+        let tree = trees.scheme.tree(0);
+        let mut requests = Vec::from_iter(batch.iter_mut().map(|(begun, signature)| {
+            let site = tree.key_pair(0, begun.index());
+            Request { site, value: &begun.digest[..tree.n], signature }
+        }));
+        for of_one_tree in requests.chunk_by_mut(|a, b| a.site.tree == b.site.tree) {
+            trees.sign_once(of_one_tree);
         }
-        spend(trees, index, digest, signature);
-        Ok(number)
+    }
+
+    /// Waiting for rayon under the lock would deadlock if its threads were waiting for the lock.
+    fn trees_on_one_thread(&self) -> Trees<'_> {
+        self.seeds.trees(self.seeds.settings.compute.one_thread())
     }
 
     /// Takes the next index, and writes the parts of its signature that need no message.
@@ -212,7 +236,18 @@ impl<S: Store> Signer<S> {
     }
 }
 
-/// This is the one place where a key pair of the bottom layer signs.
-fn spend(trees: Trees<'_>, index: Index, digest: &[u8], signature: &mut [u8]) {
-    trees.sign_once(trees.scheme.tree(0).key_pair(0, index.get()), digest, signature);
+/// A signature that has its index, and lacks only the one-time signature of its digest.
+pub struct Begun {
+    index: Index,
+    digest: [u8; 64],
+}
+
+impl Begun {
+    /// How many are worth completing together.
+    pub const BATCH: usize = 64;
+
+    /// The number of its one-time key.
+    pub fn index(&self) -> u64 {
+        self.index.get()
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::scheme::Stateful;
 use crate::hash::address::Site;
-use crate::hash::engine::Builder;
+use crate::hash::engine::{Builder, Engine};
+use crate::parts::wots::Request;
 use crate::system::compute::Compute;
 
 /// A secret key, and the share of the machine that it may use.
@@ -18,14 +19,22 @@ impl Trees<'_> {
     pub fn build<T>(&self, site: Site, mut job: impl FnMut(&mut Builder<'_, '_>) -> T) -> T {
         let mut result = None;
         let mut keep_result = |builder: &mut Builder<'_, '_>| result = Some(job(builder));
-        self.scheme.build(self.secret_key, self.compute, site, &mut keep_result);
+        self.with_engine(site, |engine| engine.build(&mut keep_result));
         result.expect("an engine runs its job")
     }
 
-    /// Signs `value` with the one-time key at `site`, into its place in `signature`.
-    pub fn sign_once(&self, site: Site, value: &[u8], signature: &mut [u8]) {
+    /// Makes one-time signatures by keys of one tree, each into its place in a whole signature.
+    pub fn sign_once(&self, requests: &mut [Request<'_>]) {
+        let site = requests[0].site;
         let wots = self.scheme.tree(site.layer).wots;
-        let chains = &mut signature[self.scheme.part(site.layer).one_time];
-        self.build(site, |builder| wots.sign(builder.scheduler, site, value, chains));
+        let offset = self.scheme.part(site.layer).one_time.start;
+        self.with_engine(site, |engine| {
+            let engine = engine.for_chains(wots.len() * requests.len());
+            engine.run(&mut |scheduler| wots.sign_many(scheduler, requests, offset));
+        });
+    }
+
+    fn with_engine(&self, site: Site, mut job: impl FnMut(Engine<'_>)) {
+        self.scheme.with_engine(self.secret_key, self.compute, site, &mut job);
     }
 }

@@ -7,7 +7,7 @@ use hbs_lanes::declassify;
 use super::scheme::{HMsgKey, Scheme};
 use crate::error::Error;
 use crate::hash::address::Site;
-use crate::hash::engine::{Builder, Engine};
+use crate::hash::engine::Engine;
 use crate::message::source::Message;
 use crate::parts::tree::MerkleTree;
 use crate::stateful::scheme::{Part, Stateful};
@@ -65,15 +65,15 @@ impl Stateful for Scheme {
         [root, pub_seed].concat()
     }
 
-    fn build(
+    fn with_engine(
         &self,
         secret_key: &[u8],
         compute: Compute,
         _: Site,
-        job: &mut dyn FnMut(&mut Builder<'_, '_>),
+        job: &mut dyn FnMut(Engine<'_>),
     ) {
         let SecretKey { sk_seed, pub_seed, .. } = split(secret_key);
-        Engine::new(self.with_lanes, compute, pub_seed, Some(sk_seed)).build(job);
+        job(Engine::new(self.with_lanes, compute, pub_seed, Some(sk_seed)));
     }
 
     fn hash_message(

@@ -11,7 +11,7 @@ mod stateless;
 
 use std::path::PathBuf;
 
-use hbs_core::internal::{Counter, StatefulSecret};
+use hbs_core::internal::{Begun, Counter, StatefulSecret};
 use hbs_core::sphincs::Parameters;
 use hbs_core::state::Store;
 use hbs_core::{Message, Options, Standing};
@@ -139,16 +139,27 @@ pub(crate) enum Next {
     Unknown,
 }
 
+/// What `Signing::sign` has written.
+pub(crate) struct Written {
+    pub len: usize,
+    /// The index that was spent.
+    pub index: Option<u64>,
+    /// A one-time signature is left for later, so that those of a batch can share the lanes.
+    pub begun: Option<Begun>,
+}
+
 /// A key that is ready to sign.
 pub(crate) trait Signing: Send + Sync {
-    /// Signs into the start of `buffer`, which has room for the longest signature, and gives the
-    /// length and the index that was spent.
+    /// Signs into the start of `buffer`, which has room for the longest signature.
     fn sign(
         &self,
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<(usize, Option<u64>), Error>;
+    ) -> Result<Written, Error>;
+
+    /// Completes the signatures that `sign` has only begun.
+    fn spend(&self, _batch: Vec<(Begun, &mut [u8])>) {}
 
     /// Calls `then` on what hands out the indices, if the key has any.
     fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error>;

@@ -1,9 +1,9 @@
 //! The secret keys and signers of the schemes with one-time keys: XMSS and LMS.
 
-use hbs_core::internal::{Counter, StatefulSecret, StatefulSigner};
+use hbs_core::internal::{Begun, Counter, StatefulSecret, StatefulSigner};
 use hbs_core::{Message, Options};
 
-use super::{AnyStore, Files, Indices, Next, Secret, Signing};
+use super::{AnyStore, Files, Indices, Next, Secret, Signing, Written};
 use crate::cache::{CacheFile, USUAL_LIMIT};
 use crate::error::Error;
 use crate::journal::SeedId;
@@ -78,11 +78,15 @@ impl Signing for OneTimeSigner {
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<(usize, Option<u64>), Error> {
+    ) -> Result<Written, Error> {
         let len = self.signature_bytes;
-        let index = self.inner.sign(message, options, &mut buffer[..len])?;
+        let begun = self.inner.begin(message, options, &mut buffer[..len])?;
         self.save_cache();
-        Ok((len, Some(index)))
+        Ok(Written { len, index: Some(begun.index()), begun: Some(begun) })
+    }
+
+    fn spend(&self, batch: Vec<(Begun, &mut [u8])>) {
+        self.inner.spend(batch);
     }
 
     fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use hbs_core::internal::{Counter, SphincsScheme as Scheme, SphincsSecret};
 use hbs_core::sphincs::Parameters;
 use hbs_core::{Message, Options};
 
-use super::{AnyStore, Files, Indices, Material, Secret, Signing};
+use super::{AnyStore, Files, Indices, Material, Secret, Signing, Written};
 use crate::cache::{CacheFile, USUAL_LIMIT};
 use crate::error::Error;
 use crate::set::{MOST_HASHES, SLOW_HASHES, Set};
@@ -128,13 +128,13 @@ impl Signing for StatelessKey {
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<(usize, Option<u64>), Error> {
+    ) -> Result<Written, Error> {
         let len = self.scheme.signature_bytes();
         let (Parameters { a, k, .. }, hashes) =
             (self.scheme.parameters(), self.scheme.signing_hashes());
         let progress = &mut self.settings.meter_if(hashes >= SLOW_HASHES, (k as u64) << a);
         self.secret.sign(message, options, progress, &mut buffer[..len])?;
-        Ok((len, None))
+        Ok(Written { len, index: None, begun: None })
     }
 
     fn with_counter(&self, _: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error> {

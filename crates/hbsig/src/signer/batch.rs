@@ -2,22 +2,24 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use hbs_core::internal::{Counter, locked, on_pool};
+use hbs_core::internal::{Begun, Counter, locked, on_pool};
 use hbs_core::{Error as SchemeError, Message, Options};
 
 use super::Signer;
 use crate::error::Error;
-use crate::scheme::AnyStore;
+use crate::scheme::{AnyStore, Written};
 
 /// How much of a message is read before the next one may take its index. Hashing this much is
 /// quicker than the rest of a signature.
 const READ_IN_TURN: usize = 64 << 10;
 
+type Answer = OnceLock<Result<Vec<u8>, Error>>;
+
 impl Signer {
     /// Signs the messages, on every core with the feature `parallel`, and answers for each in order.
     ///
-    /// A stateful key reserves the indices of the whole batch with one call of its store, and XMSS
-    /// gives them to the messages in order. What a failure leaves unused stays with the signer, for
+    /// A stateful key reserves the indices of the whole batch with one call of its store. LMS and
+    /// XMSS give them to the messages in order, and fill the lanes across signatures. What a failure leaves unused stays with the signer, for
     /// its next signature or for [`finish`](Self::finish). An index can be out of order, or too old
     /// for the store to take back, only if reading its message fails after the first 64 KiB.
     ///
@@ -47,28 +49,49 @@ impl Signer {
 
         let has_order = self.set.is_stateful() && !self.set.is_few_time();
         let (queue, fault) = (Mutex::new(messages.into_iter().zip(&answers)), OnceLock::new());
+        // Asking for the threads starts them, which one message is not worth.
+        let threads = if answers.len() > 1 { self.batch_compute.thread_count() } else { 1 };
+        let share = answers.len().div_ceil(threads).min(Begun::BATCH);
         on_pool(self.batch_compute, answers.len(), &|| {
+            let mut waiting = Vec::new();
             while let mut turn = locked(&queue)
                 && fault.get().is_none()
-                && let Some((mut message, answer)) = turn.next()
+                && let Some((message, answer)) = turn.next()
             {
-                let signed = if has_order {
-                    self.sign_to_vec(None, &mut InTurn { message, turn: Some(turn) }, options)
-                } else {
-                    drop(turn);
-                    self.sign_to_vec(None, &mut message, options)
-                };
-                if let Some(error) = signed.as_ref().err().filter(|error| ends_batch(error)) {
-                    _ = fault.set(error.kind());
+                let mut message = InTurn { message, turn: has_order.then_some(turn) };
+                let mut signature = vec![0; self.buffer_bytes];
+                match self.sign_and_log(None, &mut message, options, &mut signature) {
+                    Ok(Written { len, begun, .. }) => {
+                        signature.truncate(len);
+                        waiting.push((begun, signature, answer));
+                    }
+                    Err(error) => {
+                        if ends_batch(&error) {
+                            _ = fault.set(error.kind());
+                        }
+                        _ = answer.set(Err(error));
+                    }
                 }
-                _ = answer.set(signed);
+                drop(message);
+                if waiting.len() == share {
+                    self.complete(&mut waiting);
+                }
             }
+            self.complete(&mut waiting);
         });
 
         let last = answers.iter().rev().find_map(|answer| answer.get()?.as_ref().err());
         let kind = fault.into_inner().or(last.map(Error::kind));
         let skipped = || Err(Error::Skipped { kind: kind.expect("only a failure skips messages") });
         answers.into_iter().map(|answer| answer.into_inner().unwrap_or_else(skipped)).collect()
+    }
+
+    /// Adds the one-time signatures, side by side, and answers.
+    fn complete(&self, waiting: &mut Vec<(Option<Begun>, Vec<u8>, &Answer)>) {
+        let begun =
+            waiting.iter_mut().map(|(begun, bytes, _)| begun.take().zip(Some(&mut **bytes)));
+        self.inner.spend(begun.flatten().collect());
+        waiting.drain(..).for_each(|(_, signature, answer)| _ = answer.set(Ok(signature)));
     }
 
     /// Has the counter hold `count` indices. If it cannot, says how many it holds, and why no more.

@@ -15,7 +15,7 @@ use crate::fingerprint::Fingerprint;
 use crate::journal::{self, Log};
 use crate::prehash::as_key_demands;
 use crate::public::PublicKey;
-use crate::scheme::{AnyStore, Files, Signing};
+use crate::scheme::{AnyStore, Files, Signing, Written};
 use crate::secret::SecretKey;
 use crate::set::{EPOCH_BYTES, Set};
 use crate::store::{FileStore, Store, Watched, Witness};
@@ -204,7 +204,7 @@ impl Signer {
     ) -> Result<usize, Error> {
         let len = buffer.len().min(self.buffer_bytes);
         hbs_core::Error::check_length("signature buffer", self.buffer_bytes, len)?;
-        self.sign_and_log(None, &mut message, options, &mut buffer[..len])
+        self.sign_whole(None, &mut message, options, &mut buffer[..len])
     }
 
     fn sign_to_vec(
@@ -214,9 +214,21 @@ impl Signer {
         options: &Options<'_>,
     ) -> Result<Vec<u8>, Error> {
         let mut signature = vec![0; self.buffer_bytes];
-        let len = self.sign_and_log(name, message, options, &mut signature)?;
+        let len = self.sign_whole(name, message, options, &mut signature)?;
         signature.truncate(len);
         Ok(signature)
+    }
+
+    fn sign_whole(
+        &self,
+        name: Option<&str>,
+        message: &mut dyn Message,
+        options: &Options<'_>,
+        buffer: &mut [u8],
+    ) -> Result<usize, Error> {
+        let Written { len, begun, .. } = self.sign_and_log(name, message, options, buffer)?;
+        self.inner.spend(Vec::from_iter(begun.zip(Some(buffer))));
+        Ok(len)
     }
 
     /// The one way by which a signature leaves.
@@ -226,16 +238,16 @@ impl Signer {
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<usize, Error> {
+    ) -> Result<Written, Error> {
         as_key_demands(self.prehash, message, options, |message, options| {
             let Some((folder, key)) = self.journal.as_ref().zip(self.logged_as) else {
-                return Ok(self.inner.sign(message, options, buffer)?.0);
+                return self.inner.sign(message, options, buffer);
             };
             let mut message = Logged::new(message, options.prehash());
-            let (len, index) = self.inner.sign(&mut message, options, buffer)?;
-            let line = message.line(index, file);
+            let written = self.inner.sign(&mut message, options, buffer)?;
+            let line = message.line(written.index, file);
             let logged = Log::lock(folder).and_then(|log| log.append(key, line));
-            logged.map(|()| len).inspect_err(|_| zeroize::Zeroize::zeroize(buffer))
+            logged.map(|()| written).inspect_err(|_| zeroize::Zeroize::zeroize(buffer))
         })
     }
 }

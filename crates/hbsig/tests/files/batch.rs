@@ -25,6 +25,8 @@ fn a_batch_has_the_bytes_of_single_signatures() {
     for (name, extendable) in [
         ("SLH-DSA-SHA2-128f", false),
         ("XMSSMT-SHA2_20/4_192", false),
+        ("HSS-SHA256_M32_H5_W2+H5_W8", false),
+        ("K-XMSSMT-LEA_20/4_256", false),
         ("HBSS-SHA256-m16", false),
         ("HBSS-Multi-SHA256-m10-t4", true),
     ] {

@@ -2,7 +2,7 @@
 
 // The lint looks at each method alone. They are inlined into the token's entry, which has the
 // features, and the intrinsics follow; the check of the disassembly confirms it.
-#![allow(inline_always_mismatching_target_features)]
+#![allow(unknown_lints, inline_always_mismatching_target_features)]
 
 use core::arch::aarch64::*;
 

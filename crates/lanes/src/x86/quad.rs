@@ -2,9 +2,9 @@
 
 use core::arch::x86_64::*;
 
-use super::{HasAvx2, HasAvx512, Xmm, Ymm};
+use super::{HasAvx2, Xmm, Ymm};
 use crate::quad::rotations;
-use crate::{Lanes, Quad, Register, RotateEach, Shuffle, unroll};
+use crate::{Lanes, Quad, Register, RotateEach, Shuffle, Word, unroll};
 
 impl<T: HasAvx2> Quad for Lanes<Ymm<T>, 8> {
     #[inline(always)]
@@ -24,14 +24,16 @@ impl<T: HasAvx2> Quad for Lanes<Ymm<T>, 8> {
     }
 }
 
-impl<T: HasAvx512> RotateEach for Lanes<Xmm<T>, 4> {
+impl<T: HasAvx2> RotateEach for Lanes<Xmm<T>, 4> {
+    /// Under AVX-512 the compiler makes one rotation of the two shifts.
     #[inline(always)]
     fn rotl_each(self, bits: [u32; 4]) -> Self {
         let Xmm(words, token) = self.0;
-        let [a, b, c, d] = bits;
-        // SAFETY: the token implies AVX-512 F and VL, and the intrinsics touch no memory.
+        let left = Self::new(token, &bits);
+        let right = Self::splat(token, 32).minus(left);
+        // SAFETY: the token implies AVX2, and the intrinsics touch no memory.
         let rotated = unsafe {
-            _mm_rolv_epi32(words, _mm_setr_epi32(a as i32, b as i32, c as i32, d as i32))
+            _mm_or_si128(_mm_sllv_epi32(words, left.0.0), _mm_srlv_epi32(words, right.0.0))
         };
         Self(Xmm(rotated, token))
     }

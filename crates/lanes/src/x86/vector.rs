@@ -105,6 +105,11 @@ macro_rules! vector {
                 fn majority(self, b: Self, c: Self) -> Self {
                     simd!(self.1, $ternary::<0xe8>(self.0, b.0, c.0))
                 }
+
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn opaque(self) -> Self {
+                    simd!(self.1, through_register(self.0))
+                }
             )?
         }
 
@@ -164,4 +169,14 @@ vector! {
         _mm512_unpacklo_epi32 _mm512_unpackhi_epi32 _mm512_unpacklo_epi64 _mm512_unpackhi_epi64,
     rotate_bytes_by_shuffle: false,
     three_inputs: _mm512_ternarylogic_epi32
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn through_register(mut x: __m512i) -> __m512i {
+    // SAFETY: there is no instruction, so nothing is read or changed.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(zmm_reg) x, options(pure, nomem, nostack, preserves_flags))
+    };
+    x
 }

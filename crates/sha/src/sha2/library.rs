@@ -4,8 +4,7 @@ use hbs_lanes::{Absorber, LaneHash, Lanes, Portable, Scalar64, write_big_endian}
 
 use super::sliced::Sliced;
 
-/// SHA-512 on one message by the crate `sha2`, which makes the schedule in vector registers on
-/// x86, and has the SHA-512 instructions that come with those for SHA-3 on ARM.
+/// SHA-512 on one message by the crate `sha2`, which finds ARM's SHA-512 instructions by itself.
 #[allow(dead_code, reason = "it is no faster on other targets")]
 pub struct Library;
 

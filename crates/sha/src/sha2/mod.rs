@@ -6,6 +6,8 @@ mod native;
 mod race;
 pub mod single;
 mod sliced;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod split;
 
 use hbs_lanes::{
     Cpu, Family, Lanes, OneLane, Portable, Scalar32, Scalar64, Secrecy, Visitor, dispatch, on_x86,
@@ -16,12 +18,9 @@ use sliced::Sliced;
 #[allow(unused_imports, reason = "only targets with SIMD have these kernels")]
 use {library::Library, native::Native};
 
-/// One register of AVX-512 waits on the latency of each round, and two side by side do not. A signer
-/// fills both, but a verifier would leave half their lanes idle.
+/// Two registers of AVX-512 side by side do a little more than two in turn, if few lanes are idle.
 #[allow(dead_code, reason = "only x86 has these registers")]
-fn has_work_for_two_streams(secrecy: Secrecy) -> bool {
-    secrecy == Secrecy::Secret
-}
+const FOR_TWO_STREAMS: usize = 192;
 
 /// The kernels of SHA-256.
 pub struct Sha256;
@@ -31,7 +30,7 @@ impl Family for Sha256 {
         on_x86! {
             use hbs_lanes::{Token, x86::{Avx512, ShaNi, Xmm, Zmm}};
             match (Avx512::new(cpu), ShaNi::new(cpu)) {
-                (Some(token), _) if has_work_for_two_streams(secrecy) => {
+                (Some(token), _) if visitor.has_chains(FOR_TWO_STREAMS, secrecy) => {
                     return visitor.visit(Sliced::<Lanes<[Zmm; 2], 4>>(token));
                 }
                 (None, Some(token)) if race::native_wins(cpu) => {
@@ -70,22 +69,22 @@ impl Family for Sha512 {
     fn wide<V: Visitor>(&self, cpu: Cpu, secrecy: Secrecy, visitor: V) {
         on_x86! {
             use hbs_lanes::{Token, x86::{Avx512, Zmm}};
-            if let Some(token) = Avx512::new(cpu).filter(|_| has_work_for_two_streams(secrecy)) {
+            if let Some(token) = Avx512::new(cpu).filter(|_| visitor.has_chains(FOR_TWO_STREAMS, secrecy)) {
                 return visitor.visit(Sliced::<Lanes<[Zmm; 2], 8>>(token));
             }
         }
         let _ = secrecy;
         dispatch!(cpu, visitor, {
             x86: [Avx512 => |t| Sliced::<Lanes<Zmm, 8>>(t), Avx2 => |t| Sliced::<Lanes<Ymm, 8>>(t)],
-            arm: [NeonSha3 => |_| Library],
+            arm: [Neon => |_| Library],
             portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
         })
     }
 
     fn serial<V: Visitor>(&self, cpu: Cpu, _: Secrecy, visitor: V) {
         dispatch!(cpu, visitor, {
-            x86: [Avx2 => |_| Library],
-            arm: [NeonSha3 => |_| Library],
+            x86: [Avx512 => |t| split::Split::<Xmm<Avx512>>(t), Avx2 => |t| split::Split::<Xmm>(t)],
+            arm: [Neon => |_| Library],
             portable: Sliced::<Lanes<Scalar64, 8>>(Portable),
         })
     }

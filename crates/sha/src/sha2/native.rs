@@ -24,7 +24,7 @@ impl<R: Sha256Rounds, const K: usize> Native<R, K> {
 
     /// Compresses the `S` lanes from `first` on, with their rounds interleaved.
     #[inline(always)]
-    #[expect(unused_assignments, reason = "no round reads the schedule after the last")]
+    #[allow(unused_assignments, reason = "no round reads the schedule after the last")]
     fn streams<const S: usize>(
         &self,
         state: &mut [Word<R, K>; 2],

@@ -116,7 +116,7 @@ impl<W: Word<Token = Portable>, const SHORT: bool> LaneHash for Single<W, SHORT>
     #[inline(never)]
     fn compress_bytes(&self, state: &mut [W; 8], block: &[u8], _: u64) {
         let Some(block) = block.get(..Self::BLOCK) else { return };
-        match (OWN_SHA256, block.as_array()) {
+        match (OWN_SHA256, block.try_into().ok()) {
             (Some(compress), Some(block)) => {
                 let integer =
                     |word: W| splat_bytes::<Lanes<Scalar32, 4>>(Portable, word.lane(0), 0);

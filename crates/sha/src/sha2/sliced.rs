@@ -38,9 +38,22 @@ impl<W: Word> Sliced<W> {
     }
 
     #[inline(always)]
-    fn round([a, b, c, d, e, f, g, h]: [W; 8], w: W, t: usize) -> [W; 8] {
+    fn round(v: [W; 8], w: W, t: usize) -> [W; 8] {
         let k = if W::BYTES == 4 { K256[t].into() } else { K512[t].into() };
-        let t1 = h + (w + W::splat(w.token(), k)) + (g ^ (e & (f ^ g))) + Self::big_sigma(1, e);
+        Self::round_of_sum(v, w + W::splat(w.token(), k))
+    }
+
+    /// One round, given the sum of its word and its constant.
+    #[inline(always)]
+    pub(super) fn round_of_sum([a, b, c, d, e, f, g, h]: [W; 8], sum: W) -> [W; 8] {
+        let (early, choice) = (h + sum, g ^ (e & (f ^ g)));
+        if const { size_of::<W>() == 64 } {
+            // One register waits on latency. One more sum leaves three steps from round to round.
+            let next = (((early + d).opaque() + choice).opaque() + Self::big_sigma(1, e)).opaque();
+            let most = (next.minus(d).opaque() + a.majority(b, c)).opaque();
+            return [(most + Self::big_sigma(0, a)).opaque(), a, b, c, next, e, f, g];
+        }
+        let t1 = early + choice + Self::big_sigma(1, e);
         let t2 = Self::big_sigma(0, a) + a.majority(b, c);
         [t1 + t2, a, b, c, d + t1, e, f, g]
     }

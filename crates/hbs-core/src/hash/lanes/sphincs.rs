@@ -36,6 +36,12 @@ struct Seeded<'a, F, const N: usize> {
 impl<F: Format, const N: usize> Construction for Seeded<'_, F, N> {
     const N: usize = N;
 
+    /// Unmasked chains have the rounds of SHA-256 inlined, where its widest kernel loses more to
+    /// spills than it gains. That one asks for more chains than this, and no other does.
+    fn weigh(&self, chains: usize) -> usize {
+        if self.robust { chains } else { chains.min(128) }
+    }
+
     #[inline(always)]
     fn values<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ValueHash)) {
         let secret_site = &mut Midstate::blank(&hash);
@@ -237,8 +243,10 @@ impl<H: LaneHash, F: Format, const N: usize> Tweaked<'_, H, F, N> {
 
     /// Takes `value` through `steps` calls of F without masks, after `site` and from `position` on.
     /// The rounds are inside the loop, so the kernel must have `INLINED_BLOCKS`.
+    ///
+    /// `ONCE` promises one step, and so has no loop to prepare for.
     #[inline(never)]
-    fn chain_inline(
+    fn chain_inline<const ONCE: bool>(
         hash: &H,
         site: &Midstate<H>,
         position: &PositionWords<H>,
@@ -251,7 +259,7 @@ impl<H: LaneHash, F: Format, const N: usize> Tweaked<'_, H, F, N> {
                 let located = Self::LOCATED % H::BLOCK;
                 let mut address = ShortInput::after(hash, site, located);
                 address.put(located, position, F::POSITION);
-                chain_inline::<H, Self, N>(hash, address, value, steps);
+                chain_inline::<H, Self, N>(hash, address, value, if ONCE { 1 } else { steps });
             },
         );
     }
@@ -312,7 +320,9 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
                         value.as_mut()[i] = splat_bytes(hash.token(), seed, i);
                     }
                     let site = &*self.secret_site;
-                    return Tweaked::<H, F, N>::chain_inline(hash, site, position, value, 1);
+                    return Tweaked::<H, F, N>::chain_inline::<false>(
+                        hash, site, position, value, 1,
+                    );
                 }
                 let len = if F::EARLY_PRF { N + F::SITE } else { Tweaked::<H, F, N>::LOCATED };
                 let mut input =
@@ -339,7 +349,17 @@ impl<H: LaneHash, F: Format, const N: usize> ValueHash for Values<'_, '_, H, F, 
                 let worth_it = steps >= Tweaked::<H, F, N>::INLINED_FROM;
                 if const { H::INLINED_BLOCKS > 0 } && tweaked.robust.is_none() && worth_it {
                     let Tweaked { hash, site, position, value, .. } = tweaked;
-                    Tweaked::<H, F, N>::chain_inline(hash, site, position, value, steps);
+                    // A verifier's chains end after a step or two, one lane after another.
+                    if const { H::Word::LANES == 16 } && steps < 8 {
+                        for _ in 0..steps {
+                            Tweaked::<H, F, N>::chain_inline::<true>(
+                                hash, site, position, value, 1,
+                            );
+                            count_up(position, F::POSITION - 1, 1);
+                        }
+                        return;
+                    }
+                    Tweaked::<H, F, N>::chain_inline::<false>(hash, site, position, value, steps);
                     return count_up(position, F::POSITION - 1, steps);
                 }
                 for _ in 0..steps {

@@ -26,6 +26,11 @@ struct Seeded<'a, const N: usize>(&'a Seeds<'a>);
 impl<const N: usize> Construction for Seeded<'_, N> {
     const N: usize = N;
 
+    /// A step is three calls of the hash.
+    fn weigh(&self, chains: usize) -> usize {
+        chains.saturating_mul(3)
+    }
+
     #[inline(always)]
     fn values<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ValueHash)) {
         let keeps_seed = Masked::<H, N>::KEEPS_SEED;

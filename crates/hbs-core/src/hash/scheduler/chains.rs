@@ -34,7 +34,43 @@ impl Chains<'_> {
     }
 }
 
+/// A chain of any key, which is to go from its secret through some steps.
+#[cfg(feature = "alloc")]
+pub(crate) struct FromSecret<'a> {
+    pub site: &'a Site,
+    pub chain: u16,
+    pub steps: u8,
+    pub end: &'a mut [u8],
+}
+
 impl Scheduler<'_> {
+    /// Walks the chains of many keys. Those of like length share the lanes, so that few lanes wait,
+    /// and no value is loaded into one.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn chains_from_secrets(&mut self, chains: &mut [FromSecret<'_>]) {
+        let mut order = alloc::vec![0; chains.len()];
+        longest_first(chains.iter().map(|chain| chain.steps), &mut order);
+        let hash = self.value_hash();
+        let mut sites = [Site::default(); MAX_LANES];
+        let mut positions = [Position::default(); MAX_LANES];
+        for group in order.chunks(hash.lanes()) {
+            for (lane, &c) in group.iter().enumerate() {
+                let FromSecret { site, chain, .. } = chains[usize::from(c)];
+                (sites[lane], positions[lane]) = (*site, Position::chain(chain.into(), 0));
+            }
+            hash.locate(&sites[..group.len()]);
+            hash.prf(&positions[..group.len()]);
+            let mut taken = 0;
+            for (lane, &c) in group.iter().enumerate().rev() {
+                let FromSecret { steps, end, .. } = &mut chains[usize::from(c)];
+                if *steps > taken {
+                    hash.f((*steps - core::mem::replace(&mut taken, *steps)).into());
+                }
+                hash.store(lane, end);
+            }
+        }
+    }
+
     /// Fills `values` with the secrets at `position(0)`, `position(1)`, …, each taken through
     /// `steps` calls of F at `at`. PRF is called at [`Site::of_secrets`].
     pub fn secrets(
@@ -111,8 +147,9 @@ impl Scheduler<'_> {
 /// Its tables take 2 KiB. A frame of its own keeps them off the stack of a one-lane kernel.
 #[inline(never)]
 fn chain_in_lanes(hash: &mut dyn ValueHash, n: usize, mut chains: Chains<'_>) {
-    let mut order = [0; MAX_CHAINS];
-    let mut waiting = longest_first(&chains, &mut order).iter().map(|&c| usize::from(c));
+    let (mut order, lengths) = ([0; MAX_CHAINS], (0..chains.starts.len()).map(|c| chains.steps(c)));
+    let moving = longest_first(lengths, &mut order);
+    let mut waiting = order[..moving].iter().map(|&c| usize::from(c));
     let mut chain_of = [0; MAX_LANES];
     // Each entry has a bit for each lane whose chain ends at that time, on a clock of steps that wraps.
     let (mut due, mut now) = ([0u32; 256], 0u8);
@@ -147,19 +184,18 @@ fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Orders the chains that have any steps to take, by a counting sort.
-fn longest_first<'a>(chains: &Chains<'_>, order: &'a mut [u16; MAX_CHAINS]) -> &'a [u16] {
-    let lengths = || (0..chains.starts.len()).map(|c| usize::from(chains.steps(c)));
-    let mut starts = [0u16; 256];
-    lengths().for_each(|length| starts[length] += 1);
+/// Orders fewer than 2^16 chains by a counting sort, and says how many have any steps to take.
+fn longest_first(lengths: impl Iterator<Item = u8> + Clone, order: &mut [u16]) -> usize {
+    let (lengths, mut starts) = (lengths.map(usize::from), [0u16; 256]);
+    lengths.clone().for_each(|length| starts[length] += 1);
     let mut total = 0;
-    for start in starts[..=lengths().max().unwrap_or(0)].iter_mut().rev() {
+    for start in starts[..=lengths.clone().max().unwrap_or(0)].iter_mut().rev() {
         (*start, total) = (total, total + *start);
     }
     let moving = starts[0].into();
-    for (chain, length) in lengths().enumerate() {
+    for (chain, length) in lengths.enumerate() {
         order[usize::from(starts[length])] = chain as u16;
         starts[length] += 1;
     }
-    &order[..moving]
+    moving
 }

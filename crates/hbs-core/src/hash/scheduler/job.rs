@@ -13,6 +13,8 @@ pub struct Seeds<'a> {
     pub public_seed: &'a [u8],
     /// SK.seed, which a verifier does not have.
     pub secret_seed: Option<&'a [u8]>,
+    /// How many chains the job walks at a time, if it builds no tree.
+    pub(crate) chains: Option<usize>,
 }
 
 impl Seeds<'_> {

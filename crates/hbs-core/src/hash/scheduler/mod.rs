@@ -8,6 +8,8 @@ mod leaves;
 mod nodes;
 
 pub use base::Scheduler;
+#[cfg(feature = "alloc")]
+pub(crate) use chains::FromSecret;
 pub(crate) use chains::{Chains, MAX_CHAINS};
 pub use job::{Job, Seeds, WithLanes};
 pub use kernels::{Compressor, NodeHash, ValueHash};

@@ -9,7 +9,7 @@ use super::chain::{ChainFile, OwnLinks};
 use super::secret::FewTimeKey;
 use crate::cache::CacheFile;
 use crate::error::Error;
-use crate::scheme::{AnyStore, Files, Next, Signing};
+use crate::scheme::{AnyStore, Files, Next, Signing, Written};
 use crate::settings::Settings;
 
 /// The signatures of one key.
@@ -133,13 +133,13 @@ impl Signing for FewTimeSigner {
         message: &mut dyn Message,
         options: &Options<'_>,
         buffer: &mut [u8],
-    ) -> Result<(usize, Option<u64>), Error> {
+    ) -> Result<Written, Error> {
         let (signature, count) = match self {
             Self::Budgeted(signer) => signer.sign_counted(message, options)?,
             Self::Extending(shared) => shared.lock()?.sign(message, options)?,
         };
         buffer[..signature.len()].copy_from_slice(&signature);
-        Ok((signature.len(), Some(count)))
+        Ok(Written { len: signature.len(), index: Some(count), begun: None })
     }
 
     fn with_counter(&self, then: &mut dyn FnMut(&mut Counter<AnyStore>)) -> Result<(), Error> {

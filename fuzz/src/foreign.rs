@@ -32,6 +32,6 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     assert_eq!(public.as_bytes().ok(), deployed.as_bytes().ok());
     let usage = imported.key.usage().expect("a state").expect("it is stateful");
     assert!(usage.needs_claim && usage.remaining > 0);
-    assert!(Some(usage.next + usage.remaining) <= public.set().capacity());
+    assert!(Some(usage.next + usage.remaining) <= imported.key.secret_key().set().capacity());
     Ok(true)
 }

@@ -16,15 +16,17 @@ static GENUINE: LazyLock<[Signed; 3]> = LazyLock::new(|| SETS.map(signed));
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let (_, key, signature) = &GENUINE[0];
-    let bare = [&[0, 1][..], &key[4..], &signature[4..]].concat();
-    let whole = |(i, (_, key, signature)): (u8, &Signed)| [&[i, 0][..], key, signature].concat();
-    (0..).zip(&*GENUINE).map(whole).chain([bare]).collect()
+    let bare = [&[1], &key[4..], &signature[4..]].concat();
+    GENUINE
+        .iter()
+        .map(|(_, key, signature)| [&[0], &key[..], signature].concat())
+        .chain([bare])
+        .collect()
 }
 
 pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
-    let (set, good_key, good) = input.choose(&*GENUINE)?;
-    let skipped = 4 * usize::from(input.arbitrary::<bool>()?);
-    let (key, signature) = (input.bytes(good_key.len() - skipped)?, input.take_rest());
+    let key_bytes = *input.choose(&[52, 48])?;
+    let (key, signature) = (input.bytes(key_bytes)?, input.take_rest());
     if let Some(named) = Set::of_signature(signature) {
         assert_eq!(named.signature_bytes(), signature.len());
     }
@@ -33,8 +35,11 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     _ = (public.set().index_of(signature), public.one_time_keys(signature));
 
     let is_valid = public.verify(MESSAGE, signature, &Options::new()).is_ok();
-    let is_genuine = signature == good || Some(signature) == set.to_bare(good);
-    assert_eq!(is_valid, is_genuine && public.as_bytes().ok() == Some(good_key));
+    let is_genuine = |(set, key, good): &Signed| {
+        public.as_bytes().ok() == Some(key)
+            && [Some(&good[..]), set.to_bare(good)].contains(&Some(signature))
+    };
+    assert_eq!(is_valid, GENUINE.iter().any(is_genuine));
     assert_eq!(is_valid, is_valid_plainly(public.set(), key, MESSAGE, signature));
     Ok(is_valid)
 }

@@ -105,7 +105,7 @@ impl Set {
 
     /// The name of a listed set, a colon and some other numbers name a set too.
     fn with_numbers(base: &str, changes: &str) -> Result<Self, &'static str> {
-        let is_base = |named: &&Named<_>| fold_name(named.info.name) == fold_name(base);
+        let is_base = |named: &&Named<_>| fold_name(named.info.name) == as_typed(base);
         let Named { info: base, scheme } = (SPHINCS.iter().copied().flatten().find(is_base))
             .ok_or("only the name of a SPHINCS+ or SLH-DSA set takes other numbers")?;
         let numbers = Numbers { parameters: scheme.parameters(), q: base.log_signatures };
@@ -148,6 +148,12 @@ impl Set {
     }
 }
 
+/// A name with no case or punctuation, and without the `id-` that ASN.1 modules put before it.
+fn as_typed(name: &str) -> String {
+    let folded = fold_name(name);
+    folded.strip_prefix("id").unwrap_or(&folded).into()
+}
+
 /// The facts of a set that has no row in a table.
 fn unlisted(family: &'static str, standing: Standing, strength: u32) -> Info {
     let (name, warning, identifiers) = ("", None, Identifiers::None);
@@ -173,9 +179,7 @@ impl FromStr for Set {
     fn from_str(name: &str) -> Result<Self, Error> {
         let name = name.trim();
         let start: String = name.chars().take(LONGEST_NAME).collect();
-        // ASN.1 modules put `id-` before a name.
-        let wanted = fold_name(&start);
-        let wanted = wanted.strip_prefix("id").unwrap_or(&wanted);
+        let wanted = &*as_typed(&start);
         if let Some(set) =
             Self::all().find(|set| !name.contains(':') && fold_name(set.name()) == wanted)
         {

@@ -171,6 +171,8 @@ def test_threads_and_forked_processes_never_share_an_index():
 
 
 def test_ctrl_c_ends_a_key_of_hours_and_leaves_no_file():
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is a Python thread, so it runs only if the interpreter's lock is released.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

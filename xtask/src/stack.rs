@@ -73,10 +73,8 @@ pub fn run() -> Result<bool> {
                 most = std::array::from_fn(|i| most[i].max(figures[i]));
             }
             let [depth, residue, seeds] = most;
-            // The 1024 positions that HBSS opens are public too.
-            let allowed = MAX_RESIDUE + if set.family() == "HBSS" { 4 * 1024 } else { 0 };
             // An unoptimised build has larger frames than are zeroed.
-            let wiped = cfg!(debug_assertions) || (residue <= allowed && seeds == 0);
+            let wiped = cfg!(debug_assertions) || (residue <= MAX_RESIDUE && seeds == 0);
             let fits = depth + THREAD_START + CALLER <= THREAD;
             let verdict = if wiped && fits { "" } else { " FAILED" };
             println!("| {name} | {} | {residue} | {seeds} |{verdict}", depth.div_ceil(1024));
@@ -110,11 +108,13 @@ fn measure(set: &Set, cpu: Cpu) -> Result<[usize; 3]> {
     let (answers, verifier) = watch(|| public.verify_batch([(b"m", &signature[..]); 8], &options))?;
     ensure!(answers.iter().all(Result::is_ok), "{set} does not verify on {cpu}");
 
-    let (published, secret) =
-        (words(&[public.as_bytes()?, &signature]), words(&[&seed[..secret_bytes]]));
+    let depth = |stack: &[u8]| WATCHED - stack.iter().take_while(|&&byte| byte == PAINT).count();
+    // What a verifier leaves on its own stack is public too.
+    let published =
+        words(&[public.as_bytes()?, &signature, &verifier[WATCHED - depth(&verifier)..]]);
+    let secret = words(&[&seed[..secret_bytes]]);
     let pairs = stack.as_chunks().0.iter().zip(other.as_chunks().0);
     let left: Vec<_> = pairs.filter(|(a, b)| a != b && !published.contains(*a)).collect();
-    let depth = |stack: &[u8]| WATCHED - stack.iter().take_while(|&&byte| byte == PAINT).count();
     let seeds = left.iter().filter(|(word, _)| secret.contains(*word)).count();
     Ok([depth(&stack).max(depth(&verifier)), 4 * left.len(), seeds])
 }

@@ -34,7 +34,8 @@ pub(super) fn decrypt(der: &[u8], passphrase: Option<&[u8]>) -> Result<Zeroizing
         Error::format(
             "the key is damaged, or its encryption is not AES-CBC with scrypt or PBKDF2 (SHA-1, or \
              SHA-224 to SHA-512; at most 32 bytes of salt); `openssl pkcs8 -topk8` encrypts it \
-             again in that way. Botan's own encryption must be removed with Botan",
+             again in that way. Only Botan can remove its own encryption, and of its stateful keys \
+             only LMS and HSS can be taken over",
         )
     };
     let info = EncryptedPrivateKeyInfoRef::from_der(der).map_err(|_| unreadable())?;

@@ -28,7 +28,8 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     let key_bytes = *input.choose(&[52, 48])?;
     let (key, signature) = (input.bytes(key_bytes)?, input.take_rest());
     if let Some(named) = Set::of_signature(signature) {
-        assert_eq!(named.signature_bytes(), signature.len());
+        // A bare signature lacks the count of its levels.
+        assert!([signature.len(), signature.len() + 4].contains(&named.signature_bytes()));
     }
     let decoded = PublicKey::decode(key).inspect_err(crate::assert_printable);
     let Ok(public) = decoded else { return Ok(false) };

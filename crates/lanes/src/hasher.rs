@@ -14,11 +14,10 @@ impl<H: LaneHash> Hasher<H> {
     #[inline(always)]
     pub fn new(hash: H) -> Self {
         const { assert!(H::Word::LANES == 1) };
-        let state = hash.token().run(
-            #[inline(always)]
-            || hash.initial(),
-        );
-        Self { midstate: Midstate { state, block: Words::zero(hash.token()) }, hash, len: 0 }
+        // Built in two steps, it is built in place, and a device's stack holds no second copy.
+        let mut this = Self { midstate: Midstate::blank(&hash), hash, len: 0 };
+        this.reset();
+        this
     }
 
     /// Starts again.

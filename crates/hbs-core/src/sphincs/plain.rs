@@ -32,10 +32,14 @@ pub fn verify<H: SphincsHash<N>, const N: usize>(
         return Err(Error::InvalidSignature);
     }
     let digest = &mut [0; MAX_DIGEST][..parameters.digest_bytes().min(MAX_DIGEST)];
-    let r = &mut [0; N];
-    signature.fill(r);
-    let key = HMsgKey { r, pk_seed, pk_root };
-    options.with_frame(has_framing, message, |message| H::Messages::h_msg(key, message, digest))?;
+    {
+        // In a block, the room of R serves the trees again.
+        let r = &mut [0; N];
+        signature.fill(r);
+        let key = HMsgKey { r, pk_seed, pk_root };
+        options
+            .with_frame(has_framing, message, |message| H::Messages::h_msg(key, message, digest))?;
+    }
 
     let (hash, site) = (&H::for_verifier(pk_seed), parameters.split_digest(digest));
     let node = &mut fors_pk_from_sig(hash, fors, site, digest, signature);

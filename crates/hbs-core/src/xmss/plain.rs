@@ -31,9 +31,8 @@ pub fn verify<H: XmssHash<N>, const N: usize>(
     if index >> (hypertree.tree.height as usize * hypertree.layers) != 0 {
         return Err(Error::InvalidSignature);
     }
-    let (r, node) = (&mut [0; N], &mut [0; N]);
-    signature.fill(r);
-    H::Functions::h_msg_into(r, root, index, message, node)?;
+    let node = &mut [0; N];
+    H::Functions::h_msg_into(&signature.take(), root, index, message, node)?;
 
     let (hash, site) = (&H::for_verifier(seed), hypertree.tree.key_pair(0, index));
     climb_hypertree(hash, hypertree, site, node, signature);

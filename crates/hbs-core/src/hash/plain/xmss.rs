@@ -119,9 +119,12 @@ impl<P: PlainHash, const N: usize, const MOST: usize, const KEPT: usize> Tweakab
 
     #[inline(always)]
     fn t(&self, address: Address, count: usize, value: impl FnMut(usize, &mut [u8; N])) -> [u8; N] {
-        // The longest key of XMSS has 131 chains.
-        debug_assert!(count <= 256);
-        ltree::<N, 8>(self, address, count, value)
+        // A key has 2N + 3 chains.
+        if N <= 32 {
+            ltree::<N, 7>(self, address, count, value)
+        } else {
+            ltree::<N, 8>(self, address, count, value)
+        }
     }
 
     /// `chain` (RFC 8391, algorithm 2). Both inputs are made once, and the domain of F is zeros.
@@ -142,29 +145,33 @@ impl<P: PlainHash, const N: usize, const MOST: usize, const KEPT: usize> Tweakab
     }
 }
 
-/// `ltree` (RFC 8391, algorithm 8) of at most 2^`HEIGHT` values, folded as they come.
+/// `ltree` (RFC 8391, algorithm 8) of fewer than 2^`DEPTH` values, folded as they come.
 ///
-/// A left child waits for its sibling, at its height. Bit z of the number of a value says whether one
-/// does. The last value has no sibling to wait for, so it moves up as it is until it meets one.
+/// Left children wait on a stack for their siblings. Bit z of the number of a value says whether one
+/// of height z does. The last value has no sibling to wait for, so it moves up until it meets one.
 #[inline(always)]
-pub(super) fn ltree<const N: usize, const HEIGHT: usize>(
+pub(super) fn ltree<const N: usize, const DEPTH: usize>(
     hash: &impl TweakableHash<N>,
     address: Address,
     count: usize,
     mut value: impl FnMut(usize, &mut [u8; N]),
 ) -> [u8; N] {
-    let (mut waiting, mut pair) = ([[0; N]; HEIGHT], [[0; N]; 2]);
+    debug_assert!(count >> DEPTH == 0);
+    let (mut stack, mut top) = ([[0; N]; DEPTH], 0);
     for i in 0..count {
-        value(i, &mut pair[1]);
-        for (z, left) in (0..).zip(&mut waiting) {
-            if i >> z & 1 == 1 {
-                pair[0] = *left;
-                pair[1] = hash.h(address.at(Position::node(z + 1, i as u32 >> (z + 1))), &pair);
-            } else if i + 1 < count {
-                *left = pair[1];
-                break;
+        value(i, &mut stack[top.min(DEPTH - 1)]);
+        for z in 0..DEPTH as u32 {
+            let pair = stack.get_mut(..=top).and_then(|nodes| nodes.last_chunk_mut());
+            match pair {
+                Some(pair) if i >> z & 1 == 1 => {
+                    pair[0] = hash.h(address.at(Position::node(z + 1, i as u32 >> (z + 1))), pair);
+                    top -= 1;
+                }
+                _ if i + 1 < count => break,
+                _ => {}
             }
         }
+        top += 1;
     }
-    pair[1]
+    stack[0]
 }

@@ -96,7 +96,8 @@ pub fn table(cpus: &[Cpu]) -> String {
                         key.signer.sign_batch(&messages, &Options::new()).iter().all(Result::is_ok)
                     );
                 }
-                [kernel(cpu), alone, start.elapsed().as_secs_f64() * 1e3 / BATCH as f64]
+                let in_batch = start.elapsed().as_secs_f64() * 1e3 / BATCH as f64;
+                [kernel(cpu), alone, in_batch]
             });
             let [compression, alone, in_batch] = best_in_turns(vec![all], 15)[0];
             let share = |time: f64| format!("{:.0}%", 100.0 * count * compression / time);

@@ -19,9 +19,10 @@ impl Signer {
     /// Signs the messages, on every core with the feature `parallel`, and answers for each in order.
     ///
     /// A stateful key reserves the indices of the whole batch with one call of its store. LMS and
-    /// XMSS give them to the messages in order, and fill the lanes across signatures. What a failure leaves unused stays with the signer, for
-    /// its next signature or for [`finish`](Self::finish). An index can be out of order, or too old
-    /// for the store to take back, only if reading its message fails after the first 64 KiB.
+    /// XMSS give them to the messages in order, and fill the lanes across signatures. What a failure
+    /// leaves unused stays with the signer, for its next signature or for [`finish`](Self::finish).
+    /// An index can be out of order, or too old for the store to take back, only if reading its
+    /// message fails after the first 64 KiB.
     ///
     /// A message that cannot be read fails alone. After a failure of the key, its store or its
     /// journal, the messages that have not begun get [`Error::Skipped`].

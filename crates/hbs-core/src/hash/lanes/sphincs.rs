@@ -36,12 +36,6 @@ struct Seeded<'a, F, const N: usize> {
 impl<F: Format, const N: usize> Construction for Seeded<'_, F, N> {
     const N: usize = N;
 
-    /// Unmasked chains have the rounds of SHA-256 inlined, where its widest kernel loses more to
-    /// spills than it gains. That one asks for more chains than this, and no other does.
-    fn weigh(&self, chains: usize) -> usize {
-        if self.robust { chains } else { chains.min(128) }
-    }
-
     #[inline(always)]
     fn values<H: LaneHash>(&self, hash: H, then: &mut dyn FnMut(&mut dyn ValueHash)) {
         let secret_site = &mut Midstate::blank(&hash);

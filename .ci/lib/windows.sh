@@ -18,9 +18,12 @@ exits_with() {
   [[ $status == "$1" && $said == *"$2"* ]] || fail "hbsig ${*:3} gave $status: $said"
 }
 
-# Wine turns an access list into a mode, and gives a file that has none to everybody.
+# Wine turns an access list into a mode. It gives the user's rights to the group too, and a file that
+# has no list to everybody.
 is_private() {
-  [[ -z $(find "$@" -perm /077) ]] || fail "others can read $(find "$@" -perm /077)"
+  local open
+  open=$(find "$@" -perm /007)
+  [[ -z $open ]] || fail "others can read $open"
 }
 
 windows_jobs() {
@@ -30,10 +33,13 @@ windows_jobs() {
   seq 1000 >app.tar
   eval "$(sed -n '/^```sh$/,/^```$/{/^hbsig /p}' "$readme")"
   is_private release.key
-  [[ -n $(find release.pub -perm /077) ]] || fail "the check of modes cannot fail"
+  [[ -n $(find release.pub -perm /007) ]] || fail "the check of modes cannot fail"
   echo more >>app.tar
   exits_with 1 "" verify --pub release.pub app.tar
   export PASSPHRASE=words
+  hbsig passwd --key release.key --new-passphrase-env PASSPHRASE
+  hbsig passwd --key release.key --passphrase-env PASSPHRASE --no-passphrase
+  is_private release.key
   hbsig passwd --key release.key --new-passphrase-env PASSPHRASE
   is_private release.key
 
@@ -47,6 +53,8 @@ windows_jobs() {
   hbsig verify --pub release.pub --list 'dist\SHA256SUMS' 'dist\bin\x64\app.exe'
   echo three >dist/bin/x64/app.exe
   exits_with 1 app.exe verify --pub release.pub --list 'dist\SHA256SUMS'
+  hbsig sign --key release.key --passphrase-env PASSPHRASE --list 'dist\SHA256SUMS' dist
+  hbsig verify --pub release.pub --list 'dist\SHA256SUMS' dist
 
   # A stateful key with its default journal, and two signers that race.
   hbsig keygen --set LMS-SHA256_M32_H10_W4 --out root
@@ -72,6 +80,14 @@ windows_jobs() {
   hbsig sign --key spare.key - <app.tar >piped.sig
   hbsig verify --pub root.pub --sig piped.sig app.tar
   is_private named spare.key{,.state}
+
+  # Caches and chains are written again while their keys are in use.
+  hbsig keygen --set HSS-SHA256_M24_H5_W2+H5_W2 --out stack
+  hbsig keygen --set HBSS-Multi-SHA256-m11 --extendable --out log
+  for signer in stack log; do
+    [[ $(hbsig sign --key $signer.key a-*.bin 2>&1) != *denied* ]] || fail "$signer cannot be written"
+    hbsig verify --pub $signer.pub $([[ $signer != log ]] || echo --chain log.chain) a-*.bin >/dev/null
+  done
   exits_with 2 "never overwritten" sign --key root.key app.tar --out spare.key
   [[ -z $(find . -name '.hbsig-*') ]] || fail "a draft was left"
 }

@@ -1,8 +1,8 @@
 //! The stack of the sets with the largest frames: how deep it goes, and what stays on it.
 //!
 //! Two keys that differ only in their secret seeds sign one message from the same place. A word of
-//! dead stack that then differs, and is in no signature or public key, counts as residue. That
-//! takes in digests and nodes that any verifier computes, so it is an upper bound.
+//! dead stack that then differs counts as residue, unless it is plainly public. Some digests and
+//! nodes that any verifier computes remain, so it is an upper bound.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -114,7 +114,9 @@ fn measure(set: &Set, cpu: Cpu) -> Result<[usize; 3]> {
         words(&[public.as_bytes()?, &signature, &verifier[WATCHED - depth(&verifier)..]]);
     let secret = words(&[&seed[..secret_bytes]]);
     let pairs = stack.as_chunks().0.iter().zip(other.as_chunks().0);
-    let left: Vec<_> = pairs.filter(|(a, b)| a != b && !published.contains(*a)).collect();
+    // A small number is a position of HBSS, which a verifier overwrites as it climbs.
+    let is_public = |word| published.contains(word) || u32::from_ne_bytes(*word) < 1 << 16;
+    let left: Vec<_> = pairs.filter(|(a, b)| a != b && !is_public(*a)).collect();
     let seeds = left.iter().filter(|(word, _)| secret.contains(*word)).count();
     Ok([depth(&stack).max(depth(&verifier)), 4 * left.len(), seeds])
 }

@@ -135,13 +135,8 @@ impl SecretKey {
     }
 
     pub(crate) fn record(&self) -> SecretRecord {
-        let (prehash, extendable, share) = (self.prehash, self.is_extendable(), self.share);
-        SecretRecord {
-            prehash,
-            extendable,
-            share,
-            ..SecretRecord::new(self.set.clone(), self.as_bytes())
-        }
+        let (prehash, extendable) = (self.prehash, self.is_extendable());
+        SecretRecord { prehash, extendable, ..SecretRecord::new(self.set.clone(), self.as_bytes()) }
     }
 
     /// The contents of a key file, encrypted if the key's settings have a passphrase.

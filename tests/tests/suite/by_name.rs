@@ -171,3 +171,27 @@ fn serde_has_hex_for_people_and_bytes_for_machines() {
             .contains("too weak")
     );
 }
+
+#[test]
+fn neighbours_share_only_their_upper_one_time_keys() {
+    for (name, levels) in [("XMSSMT-SHA2_20/4_192", 4), ("HSS-SHA256_M24_H5_W2+H5_W2", 2)] {
+        let (signer, public) = crate::named(name, 1, hbsig::Compute::new());
+        let signatures = [b"a", b"b"].map(|message| signer.sign(message, &Options::new()).unwrap());
+        let [a, b] = signatures.each_ref().map(|signature| public.one_time_keys(signature));
+        assert_eq!([a.len(), a.iter().filter(|key| b.contains(key)).count()], [levels, levels - 1]);
+        assert_eq!(public.one_time_keys(&signatures[0][..2]), []);
+    }
+}
+
+#[test]
+fn a_keyring_names_the_key_and_refuses_options_that_none_takes() {
+    let names = ["XMSSMT-SHA2_20/4_192", "LMS-SHA256_M24_H5_W2"];
+    let keys = names.map(|name| crate::named(name, 1, hbsig::Compute::new()));
+    let ring = hbsig::Keyring::from_iter(keys.iter().map(|key| key.1.clone()));
+    for (place, (signer, _)) in keys.iter().enumerate() {
+        let signature = signer.sign(b"m", &Options::new()).unwrap();
+        assert_eq!(ring.verify(b"m", &signature, &Options::new()).unwrap(), place);
+        let refusal = ring.verify(b"m", &signature, &Options::new().context(b"c")).unwrap_err();
+        assert!(!refusal.is_invalid_signature());
+    }
+}

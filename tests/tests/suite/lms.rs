@@ -4,7 +4,7 @@ use hbs_core::state::hazmat::MemoryStore;
 use hbs_lanes::testing::test_bytes;
 use hbsig::lms::sha256_m32::{H5W1, H5W2, H5W4, H5W8, H10W2};
 use hbsig::lms::{Hss, LmsSet, SecretKey, Settings, VerifyingKey};
-use hbsig::{Compute, Cpu, ListedSet, Options, PublicKey, SchemeError};
+use hbsig::{Compute, Cpu, ListedSet, Options, PublicKey, SchemeError, Set};
 use purecrypto::lms::verify_hss;
 
 use crate::{named, on};
@@ -84,4 +84,33 @@ fn a_batch_does_not_trust_the_upper_levels_of_a_neighbour() {
     let pairs = Vec::from_iter(pairs);
     let verdicts = public.verify_batch(pairs.iter().map(|(m, s)| (m, *s)), &Options::new());
     assert!(matches!(verdicts[..], [Ok(()), Err(SchemeError::InvalidSignature), Ok(())]));
+}
+
+#[test]
+fn a_set_has_at_most_eight_levels_and_signs_if_they_are_at_most_60_high() {
+    let set = |levels: &[&str]| format!("HSS-SHA256_M32_{}", levels.join("+")).parse::<Set>();
+    assert_eq!(set(&["H5_W8"; 8]).unwrap().capacity(), Some(1 << 40));
+    assert_eq!(set(&["H15_W8"; 4]).unwrap().capacity(), Some(1 << 60));
+    assert_eq!(set(&["H15_W8", "H25_W8", "H25_W8"]).unwrap().capacity(), None);
+    set(&["H5_W8"; 9]).unwrap_err();
+}
+
+#[test]
+fn a_signature_tells_its_levels_and_a_key_only_the_top_one() {
+    let (signer, public) = named("HSS-SHA256_M24_H5_W8+H5_W4", 1, Compute::new());
+    let signature = signer.sign(b"m", &Options::new()).unwrap();
+    assert_eq!(Set::of_signature(&signature).as_ref(), Some(signer.set()));
+    let longest: Set = "HSS-SHA256_M24_H5_W8+H25_W1".parse().unwrap();
+    assert_eq!(public.set().name(), "HSS-SHA256_M24_H5_W8_L2");
+    assert_eq!(public.set().signature_bytes(), longest.signature_bytes());
+    assert!(!public.set().has_bare_forms());
+
+    // The count of levels is wrong; or a type is the next after those of this hash, which are 10 to
+    // 14 for a tree and 5 to 8 for its one-time keys.
+    for (at, byte) in [(3, 3), (7, 15), (11, 9), (11, 7)] {
+        let mut key = public.as_bytes().unwrap().to_vec();
+        key[at] = byte;
+        PublicKey::from_bytes(public.set(), &key).unwrap_err();
+        assert_eq!(PublicKey::decode(&key).is_ok(), at == 3 || byte == 7);
+    }
 }

@@ -10,6 +10,7 @@ mod lms;
 mod models;
 mod named;
 mod peers;
+mod plain;
 mod tampering;
 mod traits;
 

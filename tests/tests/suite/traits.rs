@@ -1,6 +1,7 @@
 //! The names of typed sets, and the traits of `signature` and of the standard library.
 
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 
 use digest::{Digest, Update};
 use hbs_core::signature::{
@@ -60,6 +61,7 @@ where
     let (key, bytes) = (SliceVerifier(key), signatures[0].as_ref().to_vec());
     key.verify(b"firmware", &bytes).unwrap();
     key.multipart_verify(&[b"firm", b"ware"], &bytes).unwrap();
+    key.multipart_verify(&[b"firm"], &bytes).unwrap_err();
     key.verify(b"firmwar", &bytes).unwrap_err();
     key.verify(b"firmware", &bytes[1..].to_vec()).unwrap_err();
 }
@@ -114,6 +116,10 @@ fn keys_and_signatures_are_equal_and_hash_by_their_bytes() {
     let signatures: HashSet<xmss::Signature<_>> =
         [1, 2, 1].map(|seed| stateful(seed).sign(b"m")).into();
     assert_eq!([keys.len(), few_time_keys.len(), signatures.len()], [2; 3]);
+
+    let state = keys.hasher();
+    let hashes = |key| [state.hash_one(hbsig::PublicKey::from(key)), state.hash_one(key)];
+    assert_eq!(HashSet::<u64>::from_iter(keys.iter().flat_map(hashes)).len(), 4);
 }
 
 #[test]

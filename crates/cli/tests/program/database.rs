@@ -131,6 +131,7 @@ fn nothing_that_asks_for_safety_is_ignored() {
         port,
         &[
             ("", "host=localhost", ""),
+            ("", "host=localhost connect_timeout=0", ""),
             ("", "hostaddr=127.0.0.1 target_session_attrs=primary", ""),
             ("", "host=localhost target_session_attrs=standby", "standby"),
             ("PGPASSWORD=hunter2", clerk, ""),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hbsig::{Encoding, SecretKey, Settings};
+use hbsig::{Encoding, HashFunction, SecretKey, Settings};
 use sha2::{Digest, Sha256};
 
 pub const ONE: &str = "LMS-SHA256_M32_H5_W4";
@@ -44,18 +44,26 @@ fn pkcs8(oid: &str, key: &[u8]) -> Vec<u8> {
 
 /// At index 35 of two levels, with a limit. Its lower tree is derived as ours are, or is not.
 pub fn bouncy_castle(version: u32, limit: u32, is_derived: bool) -> Vec<u8> {
-    let id = Sha256::digest(
-        [&SEED[32..], &words(&[is_derived.into()]), &[0xff; 3], &SEED[..32]].concat(),
-    );
+    let id = Sha256::digest(lower_id_input(is_derived.into()));
+    two_trees([version, 35, limit], [5, 3, 2], &id[..16])
+}
+
+/// What is hashed for the identifier of the tree under `leaf`.
+fn lower_id_input(leaf: u32) -> Vec<u8> {
+    [&SEED[32..], &words(&[leaf]), &[0xff; 3], &SEED[..32]].concat()
+}
+
+/// The trees have come to index 35, whatever `index` says.
+fn two_trees([version, index, limit]: [u32; 3], [lms, top, lower]: [u32; 3], id: &[u8]) -> Vec<u8> {
     let tree = |ots, id: &[u8], next| {
         let nodes = if version == 1 { [words(&[2]), vec![9; 64]].concat() } else { Vec::new() };
-        [&words(&[0, 5, ots])[..], id, &words(&[next, 32, 32]), &SEED[..32], &nodes].concat()
+        [&words(&[0, lms, ots])[..], id, &words(&[next, 32, 32]), &SEED[..32], &nodes].concat()
     };
     let body = [
-        words(&[2, version, 2, 0, 35, 0, limit]),
+        words(&[2, version, 2, 0, index, 0, limit]),
         vec![0],
-        tree(3, &SEED[32..], 2),
-        tree(2, &id[..16], 3),
+        tree(top, &SEED[32..], 2),
+        tree(lower, id, 3),
     ];
     pkcs8("2a864886f70d0109100311", &der(4, &[&body.concat()]))
 }
@@ -68,6 +76,8 @@ pub fn samples() -> Vec<(Vec<u8>, Vec<u8>, Range<u64>)> {
     let master = derive(0, &SEED[..32]);
     let of_master = public(ONE, &[&derive(1, &master)[..], &derive(2, &master)[..16]].concat());
     let short = public("HSS-SHAKE_M24_H5_W8+H5_W8", &SEED[..40]);
+    let shake = public("HSS-SHAKE_M32_H5_W4+H5_W2", SEED);
+    let by_shake = "SHAKE-256".parse::<HashFunction>().unwrap().digest(&lower_id_input(1)).unwrap();
     let single =
         [&words(&[1, 0, 5, 3])[..], &SEED[32..], &words(&[3, 20, 32]), &SEED[..32]].concat();
     [
@@ -86,6 +96,7 @@ pub fn samples() -> Vec<(Vec<u8>, Vec<u8>, Range<u64>)> {
         (bouncy_castle(0, 1024, true), &two, 35..1024),
         (bouncy_castle(1, 100, true), &two, 35..100),
         (bouncy_castle(1, 1024, false), &two, 64..1024),
+        (two_trees([0, 0, 1024], [15, 11, 10], &by_shake[..16]), &shake, 35..1024),
         (
             pkcs8("2b0601040181c52a010d", &[&words(&[2, 0, 35, 5, 3, 5, 2])[..], SEED].concat()),
             &two,

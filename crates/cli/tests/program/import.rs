@@ -37,6 +37,14 @@ fn a_key_that_cannot_be_taken_over_gets_its_cause_and_no_file_changes() {
     for (secret, setup, cause) in [
         (good[..60].to_vec(), "", "cut short"),
         (bouncy_castle(0, 1024, true)[..150].to_vec(), "", "cut short"),
+        ([&good[..], &[0]].concat(), "", "cut short"),
+        (hash_sigs(3, &[], SEED), "", "not a whole"),
+        ([&[1], &good[1..]].concat(), "", "not a whole"),
+        ([&good[..], &[0; 61]].concat(), "", "not a whole"),
+        // These have a type past the last, and types of two hashes.
+        ([&[0, 0, 0, 25, 0, 0, 0, 17], &SEED[..], &[0; 4]].concat(), "", "not a whole"),
+        ([&[0, 0, 0, 5, 0, 0, 0, 11], &SEED[..], &[0; 4]].concat(), "", "not a whole"),
+        (b"some text".to_vec(), "", "not a whole"),
         (hash_sigs(32, &[0x53], SEED), "", "spent"),
         (vec![0xff; 64], "", "spent"),
         (bouncy_castle(0, 35, true), "", "spent"),

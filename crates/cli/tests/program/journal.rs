@@ -79,9 +79,9 @@ fn of_two_copies_the_one_that_signs_first_goes_on() {
     let folder = Folder::with_key(LMS);
     folder.script(0, "mkdir copy; cp k.* copy");
     assert_eq!(folder.next("copy/k.key"), 0);
-    folder.refuses(SIGN, "a copy of it has been used");
+    folder.refuses(SIGN, "has reached index 1");
     folder.ok("claim --key k.key --from 0");
-    folder.refuses("sign --key copy/k.key m", "a copy of it has been used");
+    folder.refuses("sign --key copy/k.key m", "is paired with another");
     assert_eq!(folder.next("k.key"), 1);
 }
 
@@ -120,6 +120,7 @@ fn a_key_from_a_seed_goes_on_after_all_that_is_known_and_under_one_set() {
         (Some(18), 4)
     );
     folder.refuses(SIGN, "a copy of it has been used");
+    folder.script(0, "rm again.key.state; hbsig claim --key again.key --from 0");
 
     folder.fails(2, "claim --key early.key --from 900", "in use as a key of LMS-SHA256_M24_H5_W2");
     folder.fails(2, &keygen("HSS-SHA256_M24_H5_W2+H5_W2", "late"), "in use as a key of");
@@ -168,6 +169,8 @@ fn a_journal_that_is_lost_damaged_or_old_is_refused() {
                 ),
             );
             folder.refuses(SIGN, "the journal in");
+            let is_old = folder.expect(2, SIGN).contains("\" has gone backward");
+            assert_eq!(is_old, harm == "cp old $f", "{harm}");
             folder.ok("claim --key k.key --from 0");
             assert_eq!(folder.next("k.key"), 1, "{harm}");
         }
@@ -181,8 +184,13 @@ fn a_lost_state_is_made_again_only_from_its_journal() {
     assert_eq!(folder.next("spare.key"), 22);
     folder.script(0, "rm *.state");
     folder.refuses("sign --key spare.key m", "missing");
-    folder.ok("claim --key spare.key --from 0");
-    assert_eq!(folder.next("spare.key"), 23);
+    folder.fails(2, "claim --key spare.key --from 99", "no unused index");
+    folder.refuses("sign --key spare.key m", "may have signed before");
+    for (key, next) in [("spare.key", 23), ("k.key", 0)] {
+        folder.ok(&format!("claim --key {key} --from 0"));
+        assert_eq!(folder.next(key), next);
+    }
+    folder.script(0, "rm k.key.state");
     folder.lose_home();
     folder.fails(2, "claim --key k.key --from 0", "no journal here knows");
     assert!(!folder.path("k.key.state").exists());
@@ -214,4 +222,14 @@ fn with_no_home_to_write_to_a_named_journal_will_do() {
     assert_eq!(folder.names("."), ["m"]);
     homeless(0, &format!("keygen --set {LMS} --out k --journal j"));
     homeless(0, &format!("{SIGN}; hbsig claim --key k.key --from 9; hbsig {SIGN}"));
+}
+
+#[test]
+fn a_key_from_a_seed_remembers_its_journal_and_a_claim_asks_the_default_one_too() {
+    let folder = Folder::new();
+    folder.write("seed", "5a".repeat(40));
+    folder.ok(&format!("keygen --set {LMS} --seed-file seed --out k --journal j"));
+    folder.script(0, "mkdir far; cd far; hbsig claim --key ../k.key --from 0; test -f ../j/keys/*");
+    folder.script(0, "cd ~/.local/state/hbsig/journal; rm -r keys; ln -s keys keys");
+    folder.fails(2, "claim --key k.key --from 0", "symbolic links");
 }

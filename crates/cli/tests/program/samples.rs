@@ -44,11 +44,21 @@ fn all_that_a_journal_of_version_1_knew_stays_known() {
 
 #[test]
 fn a_state_that_version_1_refused_waits_for_a_claim() {
+    let gone = |folder: &Folder| {
+        (1 << 20) - folder.json("inspect xmss.key")["remaining"].as_u64().unwrap()
+    };
     let folder = samples();
     folder.script(0, "mv journal/refused.state xmss.key.state");
     folder.refuses("sign --key xmss.key m", "gone backward");
     folder.ok("claim --key xmss.key --from 9");
-    assert_eq!(folder.next("xmss.key"), 9);
+    assert_eq!((folder.next("xmss.key"), gone(&folder)), (9, 10));
+
+    // Its numbers were wiped, and a spare that the journal knows still bounds it.
+    let folder = samples();
+    folder.ok("split --key xmss.key --count 100 --out spare");
+    folder.script(0, "mv journal/refused.state xmss.key.state");
+    folder.ok("claim --key xmss.key --from 9");
+    assert_eq!(gone(&folder), 109);
 }
 
 #[test]

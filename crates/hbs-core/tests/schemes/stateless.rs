@@ -98,15 +98,17 @@ fn a_message_that_changes_is_not_signed() {
         let mut readings = 0;
         Pieces::new(move |sink| {
             readings += 1;
-            sink(&[1, 2, readings]);
+            sink(&[readings; 32]);
             Ok(())
         })
     };
     let mut signature = vec![0; Framed::SIGNATURE_BYTES];
-    let answer =
-        key::<Framed>(1, Compute::new()).sign_into(changing(), &Options::new(), &mut signature);
-    assert!(matches!(answer, Err(Error::MessageChanged)));
-    assert!(signature.iter().all(|&byte| byte == 0));
+    for options in [Options::new(), Options::new().prehashed(PreHash::Sha256)] {
+        let answer =
+            key::<Framed>(1, Compute::new()).sign_into(changing(), &options, &mut signature);
+        assert!(matches!(answer, Err(Error::MessageChanged)));
+        assert!(signature.iter().all(|&byte| byte == 0));
+    }
 }
 
 #[test]

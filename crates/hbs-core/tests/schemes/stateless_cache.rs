@@ -45,6 +45,7 @@ fn whole_layers_are_kept_saved_and_loaded_and_change_no_byte() {
         assert_signs_as_the_typed_key(&secret);
         if trees > 0 {
             let loaded = load_with_cache(secret.as_bytes(), secret.export_cache()).unwrap();
+            assert!(loaded.export_cache() == secret.export_cache());
             assert_signs_as_the_typed_key(&loaded);
         }
     }

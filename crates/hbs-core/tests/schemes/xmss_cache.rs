@@ -99,4 +99,13 @@ fn a_cache_of_the_wrong_form_is_refused() {
     {
         assert!(matches!(key.import_cache(&bad), Err(Error::InvalidKey)));
     }
+
+    // A tree lies above the top layer, or the bottom layer has a signature to keep.
+    let part = (Wide::SIGNATURE_BYTES - 2 - 24) / 2;
+    let (mut above, mut bottom) = (good.clone(), good.clone());
+    (above[1], bottom[good.len() - part - 14]) = (2, 0);
+    bottom.extend([0; 26]);
+    for bad in [&above, &bottom[..good.len()], &bottom] {
+        assert!(matches!(key.import_cache(bad), Err(Error::InvalidKey)));
+    }
 }

@@ -144,7 +144,7 @@ fn check_bundle(text: &str) -> Result<(), Error> {
         }
         let body = rest.split_once("\n-----END").map_or("?", |(body, _)| body);
         let is_base64 = |line: &str| !line.is_empty() && !line.contains([' ', '\t', '\r', '\\']);
-        let mut lines = body.lines().map(str::trim_end);
+        let mut lines = body.split('\n').map(str::trim_end);
         if lines.next() != Some("") || !lines.all(is_base64) {
             return Err(ambiguous("a block that is not plain lines of base64"));
         }

@@ -35,4 +35,9 @@ impl Opened {
     pub fn head(&self) -> &[u8] {
         &self.head
     }
+
+    /// Closes the file, and keeps `head`.
+    pub(crate) fn close(self) -> Zeroizing<Vec<u8>> {
+        self.head
+    }
 }

@@ -50,17 +50,19 @@ impl KeyFile {
         }
         let old = self.key.settings.chosen_passphrase();
         let pem = format::encrypt_again(present.head(), old, passphrase)?;
-        let draft = |contents| {
-            let draft = Draft::with(&self.path, Role::Secret, contents)?;
-            draft.take_owner_of(&present.file).map(|()| draft)
-        };
-        if passphrase.is_some() {
-            return draft(pem.as_bytes())?.replace();
+        if passphrase.is_none() && !format::identify(present.head()).is_some_and(Kind::is_encrypted)
+        {
+            return Ok(());
         }
-        // A rename needs a temporary name, under which a kill would leave the plain key.
-        match format::identify(present.head()).is_some_and(Kind::is_encrypted) {
-            true => draft(present.head())?.replace_and_overwrite(present.head(), pem.as_bytes()),
-            false => Ok(()),
+        // A rename needs a temporary name, under which a kill would leave a plain key.
+        let first = if passphrase.is_some() { pem.as_bytes() } else { present.head() };
+        let draft = Draft::with(&self.path, Role::Secret, first)?;
+        draft.take_owner_of(&present.file)?;
+        // Not every file system of Windows replaces a file that is open.
+        let old_contents = present.close();
+        match passphrase {
+            Some(_) => draft.replace(),
+            None => draft.replace_and_overwrite(&old_contents, pem.as_bytes()),
         }
     }
 }

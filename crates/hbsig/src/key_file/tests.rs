@@ -153,6 +153,45 @@ fn a_kill_at_any_write_is_no_rollback_and_a_rollback_after_it_repeats_nothing() 
 }
 
 #[test]
+fn two_kills_in_a_row_are_no_rollback() {
+    let folder = tempfile::tempdir().unwrap();
+    let (stem, mut seen) = (folder.path().join("a"), BTreeSet::new());
+    generate(&stem).unwrap();
+    for steps in (0..7).flat_map(|first| (0..7).map(move |second| [first, second])) {
+        let killed = steps.map(|steps| with_fault(steps, Fault::Killed, || sign(&stem)).0);
+        assert!(
+            killed
+                .into_iter()
+                .flatten()
+                .chain([sign(&stem).unwrap()])
+                .all(|index| seen.insert(index))
+        );
+    }
+}
+
+#[test]
+fn a_move_that_was_cut_short_waits_for_its_journal_or_for_a_claim() {
+    let (folder, mut moving) = (tempfile::tempdir().unwrap(), 0);
+    for steps in 0..30 {
+        let [stem, first, second] =
+            ["", ".first", ".second"].map(|end| folder.path().join(format!("{steps}{end}")));
+        generate(&stem).unwrap();
+        _ = with_fault(steps, Fault::Killed, || sign_with(&stem, &Settings::new().journal(&first)));
+        let state = std::fs::read(with_suffix(&stem, ".key.state")).unwrap();
+        if String::from_utf8_lossy(&state).matches("moving").count() == 2 {
+            moving += 1;
+            std::fs::remove_dir_all(&first).unwrap();
+            assert!(sign(&stem).unwrap_err().to_string().contains("not mounted"));
+            let key = KeyFile::open(with_suffix(&stem, ".key"), &Settings::new().journal(&second))
+                .unwrap();
+            key.claim(0).unwrap();
+            assert_eq!(key.journal().unwrap(), second.canonicalize().unwrap());
+        }
+    }
+    assert!(moving > 0);
+}
+
+#[test]
 fn a_kill_while_a_state_of_version_1_is_paired_loses_nothing() {
     let (folder, samples) = (tempfile::tempdir().unwrap(), Path::new("tests/samples"));
     for steps in 0.. {

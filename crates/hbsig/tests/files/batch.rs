@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 use hbsig::hbss::Limits;
 use hbsig::store::{Store, hazmat::MemoryStore};
 use hbsig::{
-    Error, ErrorKind, KeyFile, Options, Pieces, PublicKey, SchemeError, SecretKey, Settings,
+    Compute, Error, ErrorKind, KeyFile, Options, Pieces, PreHash, PublicKey, SchemeError,
+    SecretKey, Settings, Signer,
 };
 
 use crate::{Fixture, index};
@@ -123,4 +124,23 @@ fn a_journal_logs_a_batch_and_stops_its_repetition() {
     assert_eq!(lines.len(), 12);
     let digest = |name: String| hex::encode(hbsig::prehash(hbsig::PreHash::Sha256, &name).unwrap());
     assert!(lines.iter().all(|line| line["digest"] == digest(line["index"].to_string())));
+}
+
+#[test]
+fn a_log_that_fails_ends_a_batch_and_a_refused_option_does_not() {
+    let folder = Fixture::new();
+    let settings =
+        Settings::new().journal(folder.path("journal")).compute(Compute::new().one_thread());
+    let signer = KeyFile::open(folder.path("a.key"), &settings).unwrap().into_signer().unwrap();
+    let log = folder.path("journal/log.jsonl");
+    _ = std::fs::remove_file(&log);
+    std::fs::create_dir(log).unwrap();
+    let skipped = |signer: &Signer, options| {
+        let errors = signer.sign_batch([&[0; 32]; 3], &options).into_iter().map(Result::unwrap_err);
+        errors.filter(|error| matches!(error, Error::Skipped { .. })).count()
+    };
+    assert_eq!(skipped(&signer, Options::new()), 2);
+
+    let for_sha256 = crate::identifiers::pkcs8(36, None).unwrap().into_signer().unwrap();
+    assert_eq!(skipped(&for_sha256, Options::new().prehashed(PreHash::Sha3_256)), 0);
 }

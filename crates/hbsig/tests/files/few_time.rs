@@ -341,3 +341,22 @@ fn another_keys_chain_is_refused_and_left_alone() {
     assert!(fs::read(key.path("a.chain")).unwrap() == fs::read(key.path("b.chain")).unwrap());
     assert_eq!(key.open("a.key").usage().unwrap().unwrap().used, 0);
 }
+
+#[test]
+fn the_chain_of_a_key_of_any_name_lies_beside_it() {
+    let key = Fixture::of(TREE, &Settings::new().extendable(true));
+    fs::copy(key.path("a.key"), key.path("a.pem")).unwrap();
+    for (name, chain) in [("a.key", "a.chain"), ("a.pem", "a.pem.chain")] {
+        let names = [name, &format!("{name}.state"), &format!("{name}.cache"), chain];
+        let folder = key.0.path().canonicalize().unwrap();
+        assert_eq!(key.open(name).paths(), names.map(|name| folder.join(name)));
+    }
+}
+
+#[test]
+fn only_a_signature_of_a_plain_key_is_said_to_need_no_chain() {
+    let key = Fixture::of(TREE, &Settings::new().extendable(true));
+    let (signature, public) = (key.sign_counting().unwrap().0, key.chained().unwrap());
+    assert!(public.chain_mismatch(&signature[4..]).unwrap().contains("leave out"));
+    assert_eq!(public.chain_mismatch(&signature[5..]), None);
+}

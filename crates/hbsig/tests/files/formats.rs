@@ -111,6 +111,11 @@ fn the_wrong_kind_of_file_is_named() {
         (as_secret(b"HBSIG CACHE\0\x01"), "a key's cache, not"),
         (as_public(b""), "empty"),
         (as_public(pem("RAW SPHINCS+ PUBLIC KEY", &[1; 32]).as_bytes()), "import it with the name"),
+        (as_public(pem("RAW DATA", &[1; 32]).as_bytes()), "not a hash-based key"),
+        (as_public(pem("OTHER KEY", &[1; 32]).as_bytes()), "not a hash-based key"),
+        (as_public(pem("KEY then text", &[1; 32]).as_bytes()), "BEGIN line"),
+        (as_public(pem(&"A".repeat(49), &[1; 32]).as_bytes()), "BEGIN line"),
+        (as_secret(&der("3011020100300806062bce0f06040d04020000")), "Open Quantum Safe"),
         (as_public(&public[..60]), "END line"),
         (
             as_public(b"-----BEGIN HBSIG PUBLIC KEY-----\nAgA=\n-----END HBSIG PUBLIC KEY-----"),
@@ -244,6 +249,7 @@ fn a_certificate_verifies_only_within_its_dates() {
     assert_eq!(found.usage, ["digitalSignature", "codeSigning"]);
     for (from, to, cause) in [
         ("990101000000Z", "200101000000Z", "expired"),
+        ("500101000000Z", "591231000000Z", "expired at 1959"),
         ("490101000000Z", "491231000000Z", "not valid before"),
     ] {
         let key = PublicKey::decode(&dated(&der, from, to)).unwrap();
@@ -260,10 +266,11 @@ fn a_bundle_gives_its_first_certificate_and_no_other() {
     let [leaf, issuer, rsa] = [public(1).1, public(2).1, rsa].map(|key| current(&key));
     let with_own_key =
         pem("PUBLIC KEY", &public(1).1) + "subject=Signer\r\n" + &leaf.replace('\n', "\r\n");
-    for file in [leaf + &issuer, with_own_key] {
+    for (file, later) in [(leaf + &issuer, 1), (with_own_key, 0)] {
         let key = PublicKey::decode(file.as_bytes()).unwrap();
-        assert!(key == public(1).0 && key.certificate().is_some());
+        assert!(key == public(1).0 && key.certificate().unwrap().followed_by == later);
     }
+    assert!(!refusal(&rsa).contains("first of"));
     let message = refusal(rsa + &issuer);
     assert!(message.contains("first of these 2") && message.contains("RSA"), "{message}");
 }
@@ -281,6 +288,7 @@ fn a_file_in_which_openssl_could_see_another_key_is_refused() {
         format!("\n\u{feff}{other}").into(),
         other.replacen('\n', "", 1).into(),
         other.replacen('\n', "\\n\n", 2).into(),
+        other.replacen("\n-----END", "\n\n-----END", 1).into(),
         pem("CERTIFICATE", &certificate(&[], &public(1).1)).into(),
         [&der[..], b"\n"].concat(),
     ] {

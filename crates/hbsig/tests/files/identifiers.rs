@@ -28,7 +28,7 @@ fn the_identifiers_of_the_standards() {
 }
 
 /// PKCS #8 of SLH-DSA-SHA2-128f, whose identifier ends in 21, or with SHA-256 as its pre-hash in 36.
-fn pkcs8(last_arc: u8, public_key: Option<&[u8]>) -> Result<SecretKey, Error> {
+pub fn pkcs8(last_arc: u8, public_key: Option<&[u8]>) -> Result<SecretKey, Error> {
     let key = SecretKey::from_seed(&"SLH-DSA-SHA2-128f".parse()?, &[9; 48], &Settings::new())?;
     let oid = tlv(6, &[&hex::decode("6086480165030403").unwrap(), &[last_arc]]);
     let public = public_key.map_or(vec![], |bytes| tlv(0x81, &[&[0], bytes]));
@@ -53,7 +53,10 @@ fn a_key_for_a_prehash_hashes_first_and_takes_no_other() {
         public != pure
             && PublicKey::decode(&public.encode(Encoding::Der).unwrap()).unwrap() == public
     );
-    let signature = key.into_signer().unwrap().sign(b"m", &Options::new()).unwrap();
+    let key = SecretKey::decode(key.to_pem().unwrap().as_bytes(), &Settings::new()).unwrap();
+    let signer = key.into_signer().unwrap();
+    let signature = signer.sign(b"m", &Options::new()).unwrap();
+    assert_eq!(signer.buffer_bytes(), signature.len());
     let digest = hbsig::prehash(PreHash::Sha256, b"m").unwrap();
     let as_digest =
         |key: &PublicKey, hash| key.verify(&digest, &signature, &Options::new().prehashed(hash));
@@ -88,10 +91,10 @@ fn a_raw_secret_key_is_stateless_and_checked() {
     let read =
         |name: &str, bytes| SecretKey::from_bytes(&name.parse().unwrap(), bytes, &Settings::new());
     assert_eq!(read("SLH-DSA-SHA2-128f", key.as_bytes()).unwrap().as_bytes(), key.as_bytes());
-    assert!(matches!(
-        read("SLH-DSA-SHAKE-128f", key.as_bytes()),
-        Err(Error::Scheme(SchemeError::InvalidKey))
-    ));
+    // The second has a tall tree, whose root is not checked when a key file is opened.
+    for other in ["SLH-DSA-SHAKE-128f", "SLH-DSA-SHA2-128-24:h=13,d=1,a=12,k=14,lgw=2,q=13"] {
+        assert!(matches!(read(other, key.as_bytes()), Err(Error::Scheme(SchemeError::InvalidKey))));
+    }
     assert!(matches!(read("XMSS-SHA2_10_256", &[0; 128]), Err(Error::Refused(_))));
 }
 
@@ -113,4 +116,23 @@ fn the_identifiers_of_open_quantum_safe_are_read_and_never_written() {
         }
     }
     assert!(read([4, 1], 32).unwrap_err().to_string().contains("an earlier SPHINCS+"));
+}
+
+#[test]
+fn an_identifier_has_no_parameters_but_for_the_null_of_hss() {
+    let (slh_dsa, hss) = ("608648016503040315", "2a864886f70d0109100311");
+    let of_hss = [&[0, 0, 0, 1, 0, 0, 0, 5, 0, 0, 0, 3][..], &[7; 48]].concat();
+    let (null, number) = (&[5, 0][..], &[2, 1, 0][..]);
+    for (oid, key, parameters, is_read) in [
+        (slh_dsa, &[7; 32][..], null, false),
+        (hss, &of_hss, null, true),
+        (hss, &of_hss, number, false),
+    ] {
+        let algorithm = tlv(0x30, &[&tlv(6, &[&hex::decode(oid).unwrap()]), parameters]);
+        let read = PublicKey::decode(&tlv(0x30, &[&algorithm, &tlv(3, &[&[0], key])]));
+        assert_eq!(
+            read.err().map(|error| error.to_string().contains("no parameters")),
+            (!is_read).then_some(true)
+        );
+    }
 }

@@ -3,9 +3,9 @@
 use std::fs;
 use std::io::Write;
 
-use hbsig::store::hazmat::MemoryStore;
-use hbsig::{Error, ErrorKind, KeyFile, Options, PreHash, Settings, Signer};
+use hbsig::{Error, ErrorKind, KeyFile, Options, Pieces, PreHash, SchemeError, Settings, Signer};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use crate::{Fixture, index};
 
@@ -112,14 +112,10 @@ fn the_count_of_an_hbss_key_is_kept_under_any_name_of_its_set() {
         let (key, sets) = (Fixture::new(), names.map(|name| name.parse().unwrap()));
         let first = KeyFile::generate(&sets[0], key.path("first"), &Settings::new()).unwrap();
         key.sign("first.key").unwrap();
-        let again = |stem, settings| {
-            KeyFile::from_seed(
-                &sets[1],
-                &first.secret_key().as_bytes()[..96],
-                key.path(stem),
-                &settings,
-            )
-        };
+        // What a signature reveals does not depend on SK.prf, so another one makes no other key.
+        let mut seed = first.secret_key().as_bytes()[..96].to_vec();
+        seed[32..64].fill(0);
+        let again = |stem, settings| KeyFile::from_seed(&sets[1], &seed, key.path(stem), &settings);
         assert_eq!(again("second", Settings::new()).unwrap().claim(0).unwrap().next, 1);
         assert_eq!(
             again("third", Settings::new().extendable(true)).unwrap_err().kind(),
@@ -147,12 +143,45 @@ fn of_copies_that_sign_at_once_only_one_gets_an_index() {
 }
 
 #[test]
-fn a_named_journal_watches_a_store_of_another_kind() {
+fn a_spare_takes_the_journal_of_its_source() {
     let key = Fixture::new();
-    let with = |range| sign(&key.open_logged("a.key").into_signer_with(MemoryStore::new(range))?);
-    assert_eq!([with(10..99), with(12..99), with(3..9)].map(Result::unwrap), [10, 12, 3]);
-    for start in [10, 11, 12] {
-        assert_eq!(with(start..99).unwrap_err().kind(), ErrorKind::RolledBack);
-    }
-    assert_eq!(with(13..99).unwrap(), 13);
+    key.sign_logged("a.key").unwrap();
+    key.open("a.key").split(3, key.path("spare")).unwrap();
+    let journal = key.open("spare.key").journal().unwrap();
+    assert_eq!(journal, key.path("journal").canonicalize().unwrap());
+}
+
+#[test]
+fn an_entry_that_cannot_be_read_is_no_reason_for_a_claim() {
+    let key = Fixture::new();
+    key.sign_logged("a.key").unwrap();
+    let entry = key.path("journal/keys").read_dir().unwrap().next().unwrap().unwrap().path();
+    fs::remove_file(&entry).and_then(|()| fs::create_dir(&entry)).unwrap();
+    assert!(key.open("a.key").usage().unwrap_err().find::<std::io::Error>().is_some());
+}
+
+#[test]
+fn a_message_that_changes_is_not_signed_under_a_log_either() {
+    let key = Fixture::new();
+    KeyFile::generate(&"SLH-DSA-SHA2-128f".parse().unwrap(), key.path("b"), &Settings::new())
+        .unwrap();
+    let mut readings = 0;
+    let changing = Pieces::new(|sink| {
+        readings += 1;
+        sink(&[readings]);
+        Ok(())
+    });
+    let answer = key.open_logged("b.key").into_signer().unwrap().sign(changing, &Options::new());
+    assert!(matches!(answer, Err(Error::Scheme(SchemeError::MessageChanged))));
+}
+
+#[test]
+fn a_later_page_of_version_1_is_read_to_its_end() {
+    let (key, mut bits) = (Fixture::new(), [0; 2048]);
+    bits[2047] = 1;
+    let fingerprint = key.open("a.key").secret_key().public_key().unwrap().fingerprint().unwrap();
+    let page = [b"HBSIG SEEN\0\x01", &bits[..], &Sha256::digest(bits)].concat();
+    fs::create_dir_all(key.path("journal/seen")).unwrap();
+    fs::write(key.path(&format!("journal/seen/{fingerprint}-2")), page).unwrap();
+    assert_eq!(key.open_logged("a.key").claim(0).unwrap().next, (3 << 14) - 7);
 }

@@ -94,3 +94,77 @@ fn no_damage_to_a_list_panics_or_gives_a_name_outside_its_folder() {
         }
     }
 }
+
+#[test]
+fn a_line_that_is_unfit_gets_its_cause() {
+    let (digest, parse) = ("ab".repeat(32), |text: &str| DigestList::parse(text.as_bytes(), None));
+    for (line, cause) in [
+        (format!("{}  a", "ab".repeat(20)), "160-bit"),
+        (format!("SHA2-512 (a) = {digest}"), "does not have 256 bits"),
+        (format!("{digest}  ."), "not that of a file"),
+        (format!("{digest}  a\0b"), "not that of a file"),
+        (format!("{digest}  {}", "a".repeat(4097)), "4,096 bytes"),
+        ("x".repeat(40_000), "4,096 bytes"),
+    ] {
+        assert!(parse(&line).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+    let text = format!(
+        "SHA3-256 ({}) = {digest}\nSHA2-256 (b) = {digest}\n\\{digest}  c\\u{{e9}}",
+        "a".repeat(4096)
+    );
+    let list = parse(&text).unwrap();
+    let [first, second, third] = list.entries() else { panic!() };
+    assert!(first.hash() != second.hash() && second.digest() == [0xab; 32]);
+    assert_eq!(third.name(), Path::new("c\u{e9}"));
+}
+
+#[test]
+fn a_list_has_at_most_256_mebibytes() {
+    let zeros = vec![0; list::MAX_BYTES + 2];
+    let is_too_long =
+        |len| DigestList::parse(&zeros[..len], None).unwrap_err().to_string().contains("256 MiB");
+    assert_eq!([0, 1, 2].map(|more| is_too_long((256 << 20) + more)), [false, true, true]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_may_lead_to_a_folder_in_100_ways_and_a_loop_is_no_missing_file() {
+    let folder = files();
+    let (root, list) = (folder.path(), list_of(folder.path(), "SHA2-256".parse().unwrap()));
+    let link = |to: &str, name: &str| std::os::unix::fs::symlink(to, root.join(name)).unwrap();
+    (0..100).for_each(|i| link("sub", &i.to_string()));
+    assert_eq!(list::names_in(root, [root]).unwrap().len(), 102);
+    link("sub", "100");
+    assert!(list::names_in(root, [root]).unwrap_err().to_string().contains("100 ways"));
+
+    std::fs::remove_file(root.join("-")).unwrap();
+    link("-", "-");
+    assert!(matches!(list.check(root, &Settings::new())[..], [Err(hbsig::Error::Io(_)), Ok(())]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn accents_are_written_the_other_way_only_if_the_name_is_not_there() {
+    let (folder, [composed, apart]) = (files(), ["\u{e9}", "e\u{301}"]);
+    let root = folder.path();
+    std::fs::write(root.join(apart), "listed").unwrap();
+    let list = list_of(root, "SHA2-256".parse().unwrap());
+    let is_intact = || list.check(root, &Settings::new()).iter().all(Result::is_ok);
+    std::fs::write(root.join(composed), "another").unwrap();
+    assert!(is_intact());
+    std::fs::rename(root.join(apart), root.join(composed)).unwrap();
+    assert!(is_intact());
+}
+
+#[test]
+fn a_path_that_is_gone_has_a_name_and_an_empty_one_has_none() {
+    let folder = files();
+    let names = |path: &Path| list::names_in(folder.path(), [path]);
+    assert!(
+        names(&folder.path().join("sub/gone")).unwrap().into_iter().eq([Path::new("sub/gone")])
+    );
+    assert_eq!(
+        names(Path::new("")).unwrap_err().find::<std::io::Error>().unwrap().kind(),
+        std::io::ErrorKind::NotFound
+    );
+}

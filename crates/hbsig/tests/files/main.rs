@@ -11,6 +11,7 @@ mod passphrases;
 mod rollback;
 mod samples;
 mod state;
+mod stores;
 
 use std::path::{Path, PathBuf};
 

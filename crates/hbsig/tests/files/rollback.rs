@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hbsig::store::FileStore;
+use hbsig::store::{FileStore, Store, hazmat::assume_unused};
 use hbsig::{Error, ErrorKind, KeyFile, Options, SchemeError, SecretKey, Settings, Signer};
 
 use crate::{Fixture, index};
@@ -99,4 +99,16 @@ fn indices_that_no_store_took_go_back_to_their_source() {
     let mut new = SecretKey::generate(file.secret_key().set(), &Settings::new()).unwrap();
     create(new.take_indices().unwrap());
     assert_eq!(new.take_indices().unwrap().range(), 0..1 << 20);
+}
+
+/// A signer that is told of a failure retires the state again, which would undo a later claim.
+#[test]
+fn retiring_a_state_that_is_refused_already_is_no_failure() {
+    let key = Fixture::new();
+    let (path, secret) = (key.path("state"), key.open("a.key").secret_key().as_bytes().to_vec());
+    let mut store = FileStore::create(&path, &secret, assume_unused(b"key", 0..9)).unwrap();
+    (0..2).for_each(|_| store.retire(b"key").unwrap());
+    assert!(store.usage(b"key").unwrap().needs_claim);
+    fs::remove_file(path).unwrap();
+    store.retire(b"key").unwrap_err();
 }

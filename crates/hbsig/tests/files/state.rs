@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
-use hbsig::store::FileStore;
+use hbsig::store::{FileStore, Store};
 use hbsig::{Error, KeyFile, Options, SchemeError, SecretKey, Settings};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -228,23 +229,44 @@ fn only_a_new_key_hands_out_its_indices_and_only_once() {
     );
 }
 
-/// No signer writes such numbers. They take the secret, and a faulty program.
-#[test]
-fn an_authentic_record_must_be_in_order() {
-    let folder = Fixture(tempfile::tempdir().unwrap());
+/// Writes a state in the form of version 1, with a version and three numbers for each copy.
+fn forge(path: &Path, secret: &[u8], copies: [(u8, [u64; 3]); 2]) -> FileStore {
     let hmac = |key: &[u8], data: &[u8]| {
         Hmac::<Sha256>::new_from_slice(key).unwrap().chain_update(data).finalize().into_bytes()
     };
-    let usage = |copies: [(u8, [u64; 3]); 2]| {
-        let [mut first, second] = copies.map(|(version, numbers)| {
-            let body =
-                [b"HBSIG STATE\0", &[version][..], numbers.map(u64::to_be_bytes).as_flattened()]
-                    .concat();
-            [&body[..], &hmac(&hmac(b"HBSIG STATE\0", b"secret"), &body)].concat()
-        });
-        first.resize(4096, 0);
-        fs::write(folder.path("state"), [first, second].concat()).unwrap();
-        let usage = FileStore::open(folder.path("state"), b"secret").usage(b"");
+    let [mut first, second] = copies.map(|(version, numbers)| {
+        let body = [b"HBSIG STATE\0", &[version][..], numbers.map(u64::to_be_bytes).as_flattened()]
+            .concat();
+        [&body[..], &hmac(&hmac(b"HBSIG STATE\0", secret), &body)].concat()
+    });
+    first.resize(4096, 0);
+    fs::write(path, [first, second].concat()).unwrap();
+    FileStore::open(path, secret)
+}
+
+#[test]
+fn a_state_of_version_1_that_gave_all_to_a_spare_leaves_it_the_journal() {
+    let folder = Fixture::new();
+    let secret = folder.open("a.key").secret_key().as_bytes().to_vec();
+    let reserve =
+        |name, end| forge(&folder.path(name), &secret, [(1, [0, 0, end]); 2]).reserve(b"", 1);
+    assert!(reserve("source", 0).unwrap().is_empty());
+    assert_eq!(reserve("spare", 9).unwrap(), 0..1);
+}
+
+#[test]
+fn any_reader_of_json_keeps_the_pairing_of_a_state() {
+    let state = fs::read(Fixture::new().path("a.key.state")).unwrap();
+    let record: serde_json::Value = serde_json::from_slice(&state[13..4064]).unwrap();
+    assert!(record["pairing"].as_u64().unwrap() < 1 << 53);
+}
+
+/// No signer writes such numbers. They take the secret, and a faulty program.
+#[test]
+fn an_authentic_record_must_be_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let usage = |copies| {
+        let usage = forge(&folder.path().join("state"), b"secret", copies).usage(b"");
         usage.map(|usage| (usage.used, usage.remaining)).map_err(|error| error.to_string())
     };
     assert_eq!(usage([(1, [1, 3, 7]); 2]), Ok((2, 4)));

@@ -91,21 +91,39 @@ fn a_deposit_that_cannot_work_leaves_the_source_as_it_was() {
 fn a_source_that_was_restored_is_refused_and_learns_what_it_had_deposited() {
     let (server, root) = (Server::new(""), Root::new());
     let path = |name| root.0.path().join(name);
-    let key = KeyFile::open(path("a.key"), &Settings::new().journal(path("j"))).unwrap();
+    // The source is a spare, and the deposit just below it is no business of its own.
+    root.1.split(50, path("spare")).unwrap();
+    let key = KeyFile::open(path("spare.key"), &Settings::new().journal(path("j"))).unwrap();
     key.claim(0).unwrap();
     let entry = path("j/keys").read_dir().unwrap().next().unwrap().unwrap().path();
-    let backup = [entry, path("a.key.state")].map(|path| (fs::read(&path).unwrap(), path));
+    let backup = [entry, path("spare.key.state")].map(|path| (fs::read(&path).unwrap(), path));
     key.deposit(20, &mut server.store()).unwrap();
+    root.1.deposit(5, &mut server.store()).unwrap();
     let signer = root.signer(server.store(), 1);
     (0..12).for_each(|_| _ = sign(&signer).unwrap());
     backup.iter().for_each(|(bytes, path)| fs::write(path, bytes).unwrap());
     drop(key.take_indices(10).unwrap());
     assert_eq!(key.deposit(1, &mut server.store()).unwrap_err().kind(), ErrorKind::RolledBack);
     assert!(key.usage().unwrap().unwrap().needs_claim);
-    assert_eq!(
-        (key.claim(0).unwrap().remaining, signer.remaining().unwrap()),
-        ((1 << 20) - 20, Some(8))
-    );
+    assert_eq!((key.claim(0).unwrap().remaining, signer.remaining().unwrap()), (30, Some(13)));
+}
+
+/// Such an error may come from a pooler, after the server has committed.
+#[test]
+fn a_deposit_whose_connection_fails_does_not_go_back() {
+    let (server, root) = (Server::new(""), Root::new());
+    server.sql(TABLE);
+    for failure in ["RAISE connection_failure", "PERFORM pg_terminate_backend(pg_backend_pid())"] {
+        server.sql(&format!(
+            "CREATE OR REPLACE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN {failure}; END';
+             CREATE OR REPLACE TRIGGER fail AFTER INSERT ON hbsig_state_v1 EXECUTE FUNCTION fail()"
+        ));
+        let gone = root.gone();
+        root.1.deposit(5, &mut server.store()).unwrap_err();
+        assert_eq!(root.gone(), gone, "the trial takes no index");
+        let error = server.store().deposit(root.1.take_indices(5).unwrap()).unwrap_err();
+        assert!(matches!(error, Error::IndicesLost { count: 5, .. }), "{error}");
+    }
 }
 
 #[test]

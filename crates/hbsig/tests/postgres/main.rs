@@ -168,9 +168,10 @@ fn each_host_and_each_answer_has_its_own_time() {
         "CREATE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(60); END';
          CREATE TRIGGER nap AFTER UPDATE ON hbsig_state_v1 EXECUTE FUNCTION nap()",
     );
-    let error =
-        Error::from(store.timeout(Duration::from_millis(100)).reserve(b"key", 1).unwrap_err());
-    assert_eq!(error.find::<std::io::Error>().unwrap().kind(), std::io::ErrorKind::TimedOut);
+    for mut store in [store, server.store().timeout(Duration::from_millis(100))] {
+        let error = Error::from(store.reserve(b"key", 1).unwrap_err());
+        assert_eq!(error.find::<std::io::Error>().unwrap().kind(), std::io::ErrorKind::TimedOut);
+    }
 }
 
 #[test]
@@ -188,4 +189,53 @@ fn a_store_can_be_used_and_dropped_within_tokio() {
     });
     indices.sort_unstable();
     assert_eq!(indices, [6, 5, 4, 1].map(|from_top| (1 << 20) - from_top));
+}
+
+#[test]
+fn only_the_end_of_the_last_reservation_is_taken_back() {
+    let server = Server::new("");
+    let mut store = server.store();
+    store.deposit(assume_unused(b"key", 0..20)).unwrap();
+    assert_eq!([5, 5].map(|count| store.reserve(b"key", count).unwrap()), [0..5, 5..10]);
+    let offers = [1..5, 6..9, 3..10, 10..10, 6..10];
+    assert_eq!(
+        offers.map(|range| store.take_back(b"key", range).unwrap()),
+        [false, false, false, true, true]
+    );
+    // Signers have moved on from a row that was used up.
+    assert_eq!(store.reserve(b"key", 99).unwrap(), 6..20);
+    assert!(!store.take_back(b"key", 7..20).unwrap());
+}
+
+#[test]
+fn a_table_that_is_dropped_is_a_lost_state_and_one_that_is_closed_is_not() {
+    let server = Server::new("");
+    server.store().deposit(assume_unused(b"key", 0..20)).unwrap();
+    server.sql("CREATE ROLE clerk LOGIN; GRANT ALL ON hbsig_state_v1 TO clerk");
+    let mut store = store(&server.address("clerk"));
+    store.reserve(b"key", 1).unwrap();
+    for (change, kind) in [
+        ("REVOKE UPDATE ON hbsig_state_v1 FROM clerk", ErrorKind::Store),
+        ("DROP TABLE hbsig_state_v1", ErrorKind::State),
+    ] {
+        server.sql(change);
+        assert_eq!(Error::from(store.reserve(b"key", 1).unwrap_err()).kind(), kind);
+        if kind == ErrorKind::Store {
+            server.sql("REVOKE SELECT ON hbsig_state_v1 FROM clerk");
+            assert_eq!(Error::from(store.remaining(b"key").unwrap_err()).kind(), kind);
+        }
+    }
+}
+
+#[test]
+fn a_forked_child_leaves_the_connection_to_its_parent() {
+    let server = Server::new("");
+    let mut store = server.store();
+    store.deposit(assume_unused(b"key", 0..20)).unwrap();
+    let fork::Fork::Parent(child) = fork::fork().unwrap() else {
+        drop(store);
+        std::process::exit(0);
+    };
+    fork::waitpid(child).unwrap();
+    assert_eq!(store.reserve(b"key", 1).unwrap(), 0..1);
 }

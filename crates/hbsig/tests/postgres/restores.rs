@@ -89,11 +89,36 @@ fn a_synchronous_standby_needs_the_setting_too() {
 
 #[test]
 fn a_claim_gives_up_all_that_may_have_signed() {
+    let server = server();
+    server.sql(BACK_UP);
+    let claim = |from| {
+        server.sql(&format!("TRUNCATE hbsig_state_v1; {LOAD}"));
+        server.store().claim(b"key", from)
+    };
     for (from, left) in [(0, 19), (25, 5), (30, 0), (99, 0), (10, 10), (15, 5), (20, 0)] {
-        assert_eq!(server().store().claim(b"key", from).unwrap(), left, "{from}");
+        assert_eq!(claim(from).unwrap(), left, "{from}");
     }
-    let error = server().store().claim(b"key", 5).unwrap_err().to_string();
+    let error = claim(5).unwrap_err().to_string();
     assert!(error.contains("in no deposit"), "{error}");
+
+    // A claim from 0 gives up nothing, even where a later deposit starts there.
+    claim(0).and_then(|_| server.store().deposit(assume_unused(b"key", 0..5))).unwrap();
+    assert_eq!(server.store().claim(b"key", 0).unwrap(), 24);
+}
+
+#[test]
+fn a_claim_goes_past_what_a_log_of_version_1_has_seen() {
+    let (server, root) = (Server::new(""), Root::new());
+    root.1.deposit(10, &mut server.store()).unwrap();
+    let (journal, public) = (root.0.path().join("j"), root.1.secret_key().public_key().unwrap());
+    let line =
+        format!(r#"{{"key":"{}","index":{}}}"#, public.fingerprint().unwrap(), (1 << 20) - 4);
+    std::fs::create_dir(&journal)
+        .and_then(|()| std::fs::write(journal.join("log.jsonl"), line))
+        .unwrap();
+    let key =
+        KeyFile::open(root.0.path().join("a.key"), &Settings::new().journal(journal)).unwrap();
+    assert_eq!(key.claim_in(&mut server.store(), 0).unwrap(), 3);
 }
 
 #[test]

@@ -288,7 +288,7 @@ impl Agreed {
     /// Makes `record` the one that both hold, with one sync of each file.
     fn commit(&mut self, record: Record) -> Result<(), Error> {
         let entry = self.entry.as_mut().expect("a state with indices has been paired");
-        let record = Record { changes: self.shared.changes, ..record }.changed();
+        let record = record.changed();
         if self.state.copies[0] != self.state.copies[1] {
             // A signer may have died before its own sync.
             entry.sync()?;

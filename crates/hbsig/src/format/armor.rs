@@ -142,10 +142,11 @@ fn check_bundle(text: &str) -> Result<(), Error> {
         if kind.is_none() && may_have_key || is_odd {
             return Err(ambiguous("a block under a label that some tools pass over"));
         }
-        let body = rest.split_once("\n-----END").map_or("?", |(body, _)| body);
-        let is_base64 = |line: &str| !line.is_empty() && !line.contains([' ', '\t', '\r', '\\']);
-        let mut lines = body.split('\n').map(str::trim_end);
-        if lines.next() != Some("") || !lines.all(is_base64) {
+        let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+        let is_base64 = |line: &&str| !line.is_empty() && line.bytes().all(is_digit);
+        let mut lines = rest.split('\n').map(|line| line.trim_end_matches([' ', '\t', '\r']));
+        let end = format!("-----END {label}-----");
+        if lines.next() != Some("") || lines.find(|line| !is_base64(line)) != Some(&end) {
             return Err(ambiguous("a block that is not plain lines of base64"));
         }
     }

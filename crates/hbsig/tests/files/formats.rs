@@ -288,7 +288,10 @@ fn a_file_in_which_openssl_could_see_another_key_is_refused() {
         format!("\n\u{feff}{other}").into(),
         other.replacen('\n', "", 1).into(),
         other.replacen('\n', "\\n\n", 2).into(),
-        other.replacen("\n-----END", "\n\n-----END", 1).into(),
+        other.replace("\n-----END", "\n\n-----END").into(),
+        other.replace("\nM", "\n\x0cM").into(),
+        other.replace("\nM", "\n\u{a0}M").into(),
+        format!("{}x\n", other.trim_end()).into(),
         pem("CERTIFICATE", &certificate(&[], &public(1).1)).into(),
         [&der[..], b"\n"].concat(),
     ] {

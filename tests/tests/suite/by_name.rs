@@ -180,6 +180,11 @@ fn neighbours_share_only_their_upper_one_time_keys() {
         let [a, b] = signatures.each_ref().map(|signature| public.one_time_keys(signature));
         assert_eq!([a.len(), a.iter().filter(|key| b.contains(key)).count()], [levels, levels - 1]);
         assert_eq!(public.one_time_keys(&signatures[0][..2]), []);
+        // This byte is the first of a chain in XMSS, and lies in C in HSS.
+        let mut changed = signatures[0].clone();
+        changed[27] ^= 1;
+        let [ours, theirs] = [a[0], public.one_time_keys(&changed)[0]];
+        assert!(ours.0 == theirs.0 && ours.1 != theirs.1);
     }
 }
 

@@ -131,7 +131,8 @@ fn nothing_that_asks_for_safety_is_ignored() {
         port,
         &[
             ("", "host=localhost", ""),
-            ("", "host=localhost connect_timeout=0", ""),
+            ("", "host=localhost connect_timeout=0 application_name=superuser=1", ""),
+            ("", "host=localhost ssl_mode=require", "ssl_mode"),
             ("", "hostaddr=127.0.0.1 target_session_attrs=primary", ""),
             ("", "host=localhost target_session_attrs=standby", "standby"),
             ("PGPASSWORD=hunter2", clerk, ""),
@@ -167,6 +168,8 @@ fn tls_verifies_the_server() {
             ("", "host=127.0.0.1 sslmode=prefer", ""),
             (right, "host=localhost hostaddr=127.1", ""),
             ("SSL_CERT_FILE=server.crt", "host=localhost sslrootcert=system", ""),
+            ("SSL_CERT_FILE=server.crt", "host=localhost sslmode=verify-full", ""),
+            ("SSL_CERT_FILE=other.crt", "host=localhost sslrootcert=system", "verify failed"),
             (right, "host=localhost user=clerk sslcert=clerk.crt sslkey=clerk.key", ""),
             (wrong, "host=localhost sslmode=require", "verify failed"),
             ("", "host=localhost sslmode=require", "sslmode=require verifies"),

@@ -107,6 +107,7 @@ fn a_key_from_a_seed_goes_on_after_all_that_is_known_and_under_one_set() {
     let keygen = |set, out| format!("keygen --set {set} --seed-file seed --out {out}");
     assert!(folder.ok(&keygen(LMS, "k")).contains("hbsig claim --key k.key"));
     folder.ok(&keygen("LMS-SHA256_M24_H10_W2", "early"));
+    folder.script(0, "[ ! -e ~/.local ]");
     folder.refuses(SIGN, "may have signed before");
     folder.ok("claim --key k.key --from 3");
     folder.ok("split --key k.key --count 10 --out spare");

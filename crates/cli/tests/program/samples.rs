@@ -19,6 +19,7 @@ fn a_state_of_version_1_is_paired_at_its_first_use_and_only_then() {
         folder.refuses("sign --key xmss.key m", "gone backward");
         folder.ok("claim --key xmss.key --from 0");
         assert_eq!(folder.next("xmss.key"), 3);
+        folder.script(0, "rm xmss.key.state; hbsig claim --key xmss.key --from 0");
     }
 }
 

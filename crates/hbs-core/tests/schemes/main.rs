@@ -2,6 +2,7 @@
 
 mod floors;
 mod lanes;
+mod parts;
 mod stateless;
 mod stateless_cache;
 mod threads;

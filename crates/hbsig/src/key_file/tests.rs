@@ -87,12 +87,14 @@ fn a_split_never_shares_an_index_and_loses_none() {
         let usage = open(stem).ok()?.usage().unwrap().unwrap();
         Some(usage.next..usage.next + usage.remaining)
     };
-    let (mut moved, mut undone) = (BTreeSet::new(), 0);
+    let (mut moved, mut undone, mut unsynced) = (BTreeSet::new(), 0, 0);
     let attempt = || {
         let stem = next();
         (open(&source).unwrap().split(10, &stem), stem)
     };
     at_every_step(attempt, |(outcome, stem)| {
+        // Once the spare has its name it may have signed, so nothing is taken back.
+        unsynced += usize::from(matches!(outcome, Err(Error::IndicesLost { .. })));
         match outcome {
             Ok(()) | Err(Error::IndicesLost { count: 10, .. }) => {
                 assert!(owned(&stem).unwrap().all(|index| moved.insert(index)));
@@ -109,7 +111,7 @@ fn a_split_never_shares_an_index_and_loses_none() {
         assert!(moved.iter().copied().eq(owned(&source).unwrap().end..1 << 20));
         assert!(no_drafts(folder.path()));
     });
-    assert!(moved.len() >= 10 && undone >= 40 && sign(&source).unwrap() == 0);
+    assert!(unsynced > 0 && undone >= 40 && sign(&source).unwrap() == 0);
 }
 
 /// The first signature with a named journal also moves the key there.

@@ -389,6 +389,7 @@ fn other_files_of_openssl_are_named() {
         let message = refusal(file);
         assert!(message.contains(expected), "{expected}: {message}");
     }
+    assert_eq!(hbsig::files::encoded_bytes(&"0a ".repeat(32)), Some(("hex", 32)));
 }
 
 #[test]

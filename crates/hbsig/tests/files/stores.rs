@@ -8,7 +8,7 @@ use hbsig::{Error, ErrorKind, KeyFile, Options, SchemeError, SecretKey, Settings
 
 use crate::{Fixture, index};
 
-/// It offers these ranges from the last on, each as a deposit of that number, and takes nothing back.
+/// It offers these ranges from the last on, each as a deposit of that number.
 #[derive(Default)]
 struct Scripted {
     offers: Vec<(u64, Range<u64>)>,
@@ -26,6 +26,10 @@ impl Store for Scripted {
 
     fn remaining(&mut self, _: &[u8]) -> Result<u64, SchemeError> {
         Ok(70)
+    }
+
+    fn take_back(&mut self, _: &[u8], _: Range<u64>) -> Result<bool, SchemeError> {
+        Ok(true)
     }
 
     fn deposit_number(&self) -> u64 {
@@ -71,7 +75,7 @@ fn each_deposit_has_a_span_of_its_own() {
     let key = Fixture::new();
     let signer = watched(&key, offering(&[(0, 50..51), (1, 10..11), (2, 30..34)]));
     assert_eq!([(); 3].map(|()| sign(&signer).unwrap()), [50, 10, 30]);
-    assert_eq!((signer.remaining().unwrap(), signer.finish().unwrap()), (Some(73), 3));
+    assert_eq!((signer.remaining().unwrap(), signer.finish().unwrap()), (Some(73), 0));
     for (deposit, index) in [(0, 50), (1, 10), (2, 30)] {
         assert_seen(&key, deposit, index);
     }
@@ -86,7 +90,7 @@ fn a_journal_forgets_only_the_end_of_the_last_reservation() {
         assert_eq!(sign(&signer).unwrap(), first);
         signer
     };
-    start(0).finish().unwrap();
+    assert_eq!(start(0).finish().unwrap(), 4, "by default a store takes nothing back");
     let (earlier, _later) = (start(1), start(6));
     earlier.finish().unwrap();
     [0, 1, 6, 10].into_iter().for_each(|index| assert_seen(&key, 0, index));

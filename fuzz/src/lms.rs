@@ -36,11 +36,12 @@ pub fn check(mut input: Unstructured<'_>) -> Result<bool> {
     _ = (public.set().index_of(signature), public.one_time_keys(signature));
 
     let is_valid = public.verify(MESSAGE, signature, &Options::new()).is_ok();
-    let is_genuine = |(set, key, good): &Signed| {
-        public.as_bytes().ok() == Some(key)
-            && [Some(&good[..]), set.to_bare(good)].contains(&Some(signature))
-    };
-    assert_eq!(is_valid, GENUINE.iter().any(is_genuine));
+    // Anyone can make another key for any bytes, from the root that they lead to.
+    if let Some((set, _, good)) =
+        GENUINE.iter().find(|signed| public.as_bytes().ok() == Some(&signed.1))
+    {
+        assert_eq!(is_valid, [Some(&good[..]), set.to_bare(good)].contains(&Some(signature)));
+    }
     assert_eq!(is_valid, is_valid_plainly(public.set(), key, MESSAGE, signature));
     Ok(is_valid)
 }

@@ -8,7 +8,6 @@ mod chain;
 mod edits;
 mod files;
 mod foreign;
-#[path = "../../crates/cli/tests/program/foreign_keys.rs"]
 mod foreign_keys;
 mod hbss;
 mod journal;

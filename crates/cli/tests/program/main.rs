@@ -8,6 +8,7 @@ mod commands;
 mod database;
 mod edges;
 mod faults;
+#[path = "../../../../fuzz/src/foreign_keys.rs"]
 mod foreign_keys;
 mod hbss;
 mod histories;

@@ -1,4 +1,4 @@
-//! Other tools' LMS keys, made from each tool's layout. The fuzzer starts from them too.
+//! Other tools' LMS keys, made from each tool's layout. The program's tests take them over too.
 
 use std::ops::Range;
 

@@ -48,7 +48,8 @@ fn measure(Subject { name, seed_bytes, work }: &Subject, cpu: Cpu, each: Duratio
     let (start, fixed) = (Instant::now(), test_bytes(1, *seed_bytes));
     let mut samples = Vec::new();
     while start.elapsed() < each {
-        let mut bytes = test_bytes(2 * samples.len() as u64 + 3, ROUND * (1 + seed_bytes));
+        // An even number gives uniform bytes.
+        let mut bytes = test_bytes(2 * samples.len() as u64 + 2, ROUND * (1 + seed_bytes));
         let turns = Vec::from_iter(bytes.chunks_exact_mut(1 + seed_bytes).map(|turn| {
             // The last third of a seed is public, and is the same in both classes.
             let (is_fixed, seed) = (turn[0] & 1 == 1, &mut turn[1..]);
@@ -61,6 +62,13 @@ fn measure(Subject { name, seed_bytes, work }: &Subject, cpu: Cpu, each: Duratio
             work(seed, cpu, false)?;
             samples.push((start.elapsed().as_secs_f64(), is_fixed));
         }
+    }
+    // The speed of a shared machine drifts by far more than any leak, so each time is taken
+    // relative to the median of its neighbours.
+    for neighbours in samples.chunks_mut(20) {
+        neighbours.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let median = neighbours[neighbours.len() / 2].0;
+        neighbours.iter_mut().for_each(|sample| sample.0 /= median);
     }
     // Interrupts add a long tail, so the test is also run on the quicker samples alone.
     samples.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

@@ -111,3 +111,27 @@ fn prf_and_f_of_the_stateful_schemes_agree_with_the_lanes() {
     check::<xmss::Sha256>();
     check::<lms::Sha256>();
 }
+
+/// A scheme of one's own may give T more values than any named set does.
+#[test]
+fn t_of_any_count_is_that_of_the_lanes() {
+    fn check<H: TweakableHash<N>, const N: usize>() {
+        let at = Address::new().key_pair(3).with_type(AddressType::WOTS_PK);
+        for count in [3, 127, 128, 129, 255, 256, 257, 511, 512, 1025] {
+            let mut values = Vec::from_iter((0..count * N).map(|i| (i % 251) as u8));
+            let plain = H::new(&[1; N]).t(at, count, |i, value| *value = values.as_chunks().0[i]);
+            with_keys::<H, N, _>(&[1; N], &[2; N], |hash| hash.t(at, &mut values));
+            assert_eq!(plain, values[..N], "{}, {count}", std::any::type_name::<H>());
+        }
+    }
+    check::<xmss::Sha256, 32>();
+    check::<xmss::Shake256, 64>();
+    check::<hbsig::slh_dsa::Sha2, 32>();
+    check::<hbsig::sphincs::Sha2<true>, 16>();
+    check::<hbsig::sphincs::Haraka<true>, 16>();
+    check::<hbsig::ascon_sign::Ascon<true>, 16>();
+    check::<hbsig::k_sphincs::Lsh<true>, 16>();
+    check::<hbsig::k_sphincs::Lea<true>, 16>();
+    check::<hbsig::streebog_sphincs::Paper, 16>();
+    check::<hbsig::kupyna_sphincs::Hybrid<true>, 32>();
+}

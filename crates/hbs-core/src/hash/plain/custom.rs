@@ -51,7 +51,7 @@ impl<F: XmssFunctions<N>, const N: usize> TweakableHash<N> for ForXmss<F> {
     }
 
     fn t(&self, address: Address, count: usize, value: impl FnMut(usize, &mut [u8; N])) -> [u8; N] {
-        ltree::<N, 9>(self, address, count, value)
+        ltree(self, address, count, value)
     }
 }
 

@@ -119,12 +119,7 @@ impl<P: PlainHash, const N: usize, const MOST: usize, const KEPT: usize> Tweakab
 
     #[inline(always)]
     fn t(&self, address: Address, count: usize, value: impl FnMut(usize, &mut [u8; N])) -> [u8; N] {
-        // A key has 2N + 3 chains.
-        if N <= 32 {
-            ltree::<N, 7>(self, address, count, value)
-        } else {
-            ltree::<N, 8>(self, address, count, value)
-        }
+        ltree(self, address, count, value)
     }
 
     /// `chain` (RFC 8391, algorithm 2). Both inputs are made once, and the domain of F is zeros.
@@ -145,12 +140,28 @@ impl<P: PlainHash, const N: usize, const MOST: usize, const KEPT: usize> Tweakab
     }
 }
 
-/// `ltree` (RFC 8391, algorithm 8) of fewer than 2^`DEPTH` values, folded as they come.
+/// `ltree` (RFC 8391, algorithm 8). A set knows its count when it is compiled, and so keeps only the
+/// least stack that serves.
+#[inline(always)]
+pub(super) fn ltree<const N: usize>(
+    hash: &impl TweakableHash<N>,
+    address: Address,
+    count: usize,
+    value: impl FnMut(usize, &mut [u8; N]),
+) -> [u8; N] {
+    match count {
+        ..128 => fold::<N, 7>(hash, address, count, value),
+        128..256 => fold::<N, 8>(hash, address, count, value),
+        _ => fold::<N, 31>(hash, address, count, value),
+    }
+}
+
+/// The L-tree of fewer than 2^`DEPTH` values, folded as they come.
 ///
 /// Left children wait on a stack for their siblings. Bit z of the number of a value says whether one
 /// of height z does. The last value has no sibling to wait for, so it moves up until it meets one.
 #[inline(always)]
-pub(super) fn ltree<const N: usize, const DEPTH: usize>(
+fn fold<const N: usize, const DEPTH: usize>(
     hash: &impl TweakableHash<N>,
     address: Address,
     count: usize,

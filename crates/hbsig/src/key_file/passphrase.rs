@@ -48,12 +48,12 @@ impl KeyFile {
                 "the file has changed since it was read, and is left alone",
             ));
         }
-        let old = self.key.settings.chosen_passphrase();
-        let pem = format::encrypt_again(present.head(), old, passphrase)?;
         if passphrase.is_none() && !format::identify(present.head()).is_some_and(Kind::is_encrypted)
         {
             return Ok(());
         }
+        let old = self.key.settings.chosen_passphrase();
+        let pem = format::encrypt_again(present.head(), old, passphrase)?;
         // A rename needs a temporary name, under which a kill would leave a plain key.
         let first = if passphrase.is_some() { pem.as_bytes() } else { present.head() };
         let draft = Draft::with(&self.path, Role::Secret, first)?;

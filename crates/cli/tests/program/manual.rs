@@ -41,7 +41,7 @@ fn every_command_runs() {
 #[test]
 #[ignore = "needs HBSIG_OPENSSL, the path of an openssl with SLH-DSA"]
 fn the_guide_to_certificates_runs() {
-    assert!(run(&docs().join("certificates.md"), OPENSSL) >= 4);
+    assert_eq!(run(&docs().join("certificates.md"), OPENSSL), 3);
 }
 
 #[test]

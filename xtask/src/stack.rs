@@ -46,10 +46,30 @@ const SETS: [&str; 27] = [
     "HBSS-Multi-SHA512-m12-k1024-t3",
 ];
 
+/// Unoptimised, those take hours. The kernels' frames then outweigh all others, so here are the
+/// deepest set, and a quick one of each other hash and scheme.
+const QUICK_SETS: [&str; 13] = [
+    "SLH-DSA-SHA2-256f",
+    "SPHINCS-SHAKE-128f-robust",
+    "SPHINCS-Haraka-256f-robust",
+    "Ascon-Sign-128f-robust",
+    "K-SPHINCS-LSH-128f-robust",
+    "K-SPHINCS-CHAM-128f-robust",
+    "K-SPHINCS-LEA-128f-robust",
+    "SLH-DSA-Streebog-128f",
+    "SLH-DSA-Kupyna-128f",
+    "XMSSMT-SHA2_20/4_512",
+    "HSS-SHA256_M24_H5_W8+H5_W4",
+    "SLH-DSA-SHA2-256f:h=8,d=2,a=8,k=64,lgw=2,q=8",
+    "HBSS-Merkle-SHA512-m12-k1024-t3",
+];
+
+/// An unoptimised build has larger frames than are zeroed, so only its depth is checked.
+const OPTIMISED: bool = !cfg!(debug_assertions);
 const PAINT: u8 = 0xa5;
 const WATCHED: usize = 2 << 20;
 /// The thread that every set must fit.
-const THREAD: usize = if cfg!(debug_assertions) { 1 << 20 } else { 128 << 10 };
+const THREAD: usize = if OPTIMISED { 128 << 10 } else { 1 << 20 };
 /// What a new thread takes before it runs its closure, and to spare.
 const THREAD_START: usize = 4 << 10;
 /// What every set must leave to the frames of its caller.
@@ -61,23 +81,26 @@ const MAX_RESIDUE: usize = 512;
 pub fn run() -> Result<bool> {
     let rows = || -> Result<bool> {
         let mut passed = true;
-        println!(
-            "| set | stack, KiB | residue, bytes | words of the seeds |\n| --- | --- | --- | --- |"
-        );
-        for name in SETS {
+        match OPTIMISED {
+            true => println!(
+                "| set | stack, KiB | residue, bytes | words of the seeds |\n| --- | --- | --- | --- |"
+            ),
+            false => println!("| set | stack, KiB |\n| --- | --- |"),
+        }
+        for &name in if OPTIMISED { &SETS[..] } else { &QUICK_SETS } {
             let (set, mut most) = (name.parse()?, [0; 3]);
             // Unoptimised, the narrower kernels are too slow.
-            let cpus = if cfg!(debug_assertions) { vec![Cpu::detect()] } else { kernels(name) };
+            let cpus = if OPTIMISED { kernels(name) } else { vec![Cpu::detect()] };
             for cpu in cpus {
                 let figures = measure(&set, cpu)?;
                 most = std::array::from_fn(|i| most[i].max(figures[i]));
             }
             let [depth, residue, seeds] = most;
-            // An unoptimised build has larger frames than are zeroed.
-            let wiped = cfg!(debug_assertions) || (residue <= MAX_RESIDUE && seeds == 0);
+            let wiped = residue <= MAX_RESIDUE && seeds == 0;
             let fits = depth + THREAD_START + CALLER <= THREAD;
             let verdict = if wiped && fits { "" } else { " FAILED" };
-            println!("| {name} | {} | {residue} | {seeds} |{verdict}", depth.div_ceil(1024));
+            let left = if OPTIMISED { format!(" {residue} | {seeds} |") } else { String::new() };
+            println!("| {name} | {} |{left}{verdict}", depth.div_ceil(1024));
             passed &= wiped && fits;
         }
         Ok(passed)
@@ -104,7 +127,8 @@ fn measure(set: &Set, cpu: Cpu) -> Result<[usize; 3]> {
         })?;
         signed.map(|(public, signature)| (seed, public, signature, stack))
     };
-    let ((seed, public, signature, stack), other) = (sign(1)?, sign(2)?.3);
+    let (seed, public, signature, stack) = sign(1)?;
+    let other = if OPTIMISED { sign(2)?.3 } else { Vec::new() };
     let (answers, verifier) = watch(|| public.verify_batch([(b"m", &signature[..]); 8], &options))?;
     ensure!(answers.iter().all(Result::is_ok), "{set} does not verify on {cpu}");
 

@@ -4,13 +4,18 @@
 
 use crate::{FAST, Folder, STATEFUL};
 
+/// A jobserver's descriptors are inherited, and would count against the limit.
+const CLOSE_INHERITED: &str = "exec 3<&- 4<&- 5<&- 6<&- 7<&- 8<&- 9<&- 10<&- 11<&-";
+
 #[test]
 fn verifying_many_files_takes_few_descriptors() {
     let folder = Folder::with_key(FAST);
     folder.script(
         0,
-        "for i in $(seq 40); do echo $i > $i; done; hbsig sign --key k.key $(seq 40)
-         ulimit -n 8; hbsig verify --pub k.pub $(seq 40)",
+        &format!(
+            "for i in $(seq 40); do echo $i > $i; done; hbsig sign --key k.key $(seq 40)
+             {CLOSE_INHERITED}; ulimit -n 8; hbsig verify --pub k.pub $(seq 40)"
+        ),
     );
 }
 
@@ -20,8 +25,9 @@ fn the_system_gives_its_own_words() {
     folder.fails(2, "sign --key k.key m --out absent/m.sig", "No such file or directory");
     let mut outcomes = Vec::new();
     for limit in 4..12 {
-        let output =
-            folder.shell(&format!("ulimit -n {limit}; hbsig sign --key k.key m --journal j"));
+        let output = folder.shell(&format!(
+            "{CLOSE_INHERITED}; ulimit -n {limit}; hbsig sign --key k.key m --journal j"
+        ));
         let report = String::from_utf8(output.stderr).unwrap();
         assert!(
             output.status.success() || report.contains("Too many open files"),
